@@ -1,0 +1,11 @@
+import typing
+
+from .errors import ConvergenceError as ConvergenceError
+from .errors import FastrankError as FastrankError
+from .errors import InputError as InputError
+from .games import Games as Games
+from .games.synthetic import synthetic as synthetic
+from .ranking import Ranking as Ranking
+
+# Every method in the registry is an attribute too.
+def __getattr__(name: str) -> typing.Callable[..., Ranking]: ...

@@ -1,0 +1,75 @@
+"""The checks and tidying that games pass, wherever they came from."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..tables import some
+from .games import Games
+from .names import Name, merge_spellings, name_key
+from .rows import Rows
+
+MAX_TEAMS = 5_000_000
+MAX_GAMES = 50_000_000
+MAX_SCORE = 1e9
+WEIGHT_RANGE = (1e-12, 1e9)
+
+Where = Callable[[int], str]  # names a row for an error message
+
+
+def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: Any) -> Games:
+    """Games from rows whose teams index `spellings`; `about` are other fields of `Games`."""
+    check_size(len(spellings), len(rows))
+    uses = np.bincount(rows.home, minlength=len(spellings))
+    uses += np.bincount(rows.away, minlength=len(spellings))
+    names, team = merge_spellings(spellings, uses)
+    rows = rows.renumbered(team)
+    _check_rows(names, rows, where)
+    merged = {
+        names[index]
+        for spelling, index in zip(spellings, team.tolist(), strict=True)
+        if len(names) < len(spellings) and str(spelling).strip() != str(names[index])
+    }
+    notes = about.pop("source_notes", ())
+    if merged:
+        notes += (f"Spellings merged by case or spaces: {some(sorted(map(str, merged)))}.",)
+    listed = tuple(team[list(about.pop("listed", ()))].tolist())
+    return Games(names, rows, listed=listed, source_notes=notes, **about)
+
+
+def check_size(teams: int, games: int) -> None:
+    for count, limit, what in ((teams, MAX_TEAMS, "teams"), (games, MAX_GAMES, "games")):
+        if count > limit:
+            raise InputError(f"{count:,} {what} is past the limit of {limit:,}")
+
+
+def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:
+    """Raise for the first bad row."""
+    if bad.any():
+        row = int(bad.argmax())
+        raise InputError(f"{where(row)}: {cause(row)}")
+
+
+def result_from_scores(home_score: np.ndarray, away_score: np.ndarray) -> np.ndarray:
+    """1, 1/2 or 0 for the home team; NaN if a score is missing."""
+    with np.errstate(invalid="ignore"):  # infinite scores are refused later, by row
+        return 0.5 + 0.5 * np.sign(home_score - away_score)
+
+
+def _check_rows(names: tuple[Name, ...], rows: Rows, where: Where) -> None:
+    if names and not name_key(names[0]):  # a blank name sorts first
+        refuse((rows.home == 0) | (rows.away == 0), where, lambda _: "a team has no name")
+    refuse(rows.home == rows.away, where, lambda i: f"{names[rows.home[i]]!r} plays itself")
+    least, most = WEIGHT_RANGE
+    refuse(
+        ~(((rows.weight >= least) & (rows.weight <= most)) | (rows.weight == 0)),
+        where,
+        lambda i: f"the weight must be 0, or from {least:g} to {most:g}, not {rows.weight[i]:g}",
+    )
+    refuse(
+        (np.abs(rows.home_score) > MAX_SCORE) | (np.abs(rows.away_score) > MAX_SCORE),
+        where,
+        lambda _: f"a score is past the limit of {MAX_SCORE:g}",
+    )

@@ -1,0 +1,133 @@
+"""Who is ranked: the cut-off day, outsiders, and teams with too few games."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..tables import counted, some
+from .names import Name
+from .rows import Rows
+
+if TYPE_CHECKING:
+    from .games import Games
+
+POOLED_NAME = "(outsiders)"
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The graph that methods rate. Every node has played; a pooled node comes last."""
+
+    teams: tuple[Name, ...]
+    played: Rows
+    source_row: np.ndarray  # for each played game, its index in `Games.rows`
+    node: np.ndarray  # for each of `Games.names`, its index in `teams`, or -1
+    pooled: bool
+    provisional: np.ndarray
+    idle: tuple[Name, ...]
+    notes: tuple[str, ...]
+
+
+def settle_field(games: "Games") -> Field:
+    rows, names = games.rows, games.names
+    due = rows.weight > 0
+    if games.until is not None:
+        due &= ~(rows.date > games.until)
+    finished = due & ~np.isnan(rows.result)
+    waiting = due & ~finished
+    notes = [f"{counted(waiting.sum(), 'unplayed game')} not counted."] if waiting.any() else []
+
+    policy = games.outsiders or ("pool" if games.membership_known else "keep")
+    outsider = np.zeros(len(names), bool)
+    if policy != "keep":
+        if not games.membership_known:
+            outsider = _too_few(games_played(rows.take(finished), len(names)), games.min_games)
+            rows = replace(
+                rows, home_outsider=outsider[rows.home], away_outsider=outsider[rows.away]
+            )
+        outsider[rows.home[due & rows.home_outsider]] = True
+        outsider[rows.away[due & rows.away_outsider]] = True
+        rows, finished, note = _without_outsiders(rows, finished, policy, len(names))
+        notes += note
+
+    played = rows.take(finished)
+    counts = games_played(played, len(names) + 1)
+    active = counts > 0
+    node = np.where(active, np.cumsum(active) - 1, -1)
+    pooled = bool(active[-1])
+    every_name = (*names, _unused_name(names) if pooled else "")
+    teams = tuple(every_name[index] for index in np.flatnonzero(active).tolist())
+
+    provisional = np.zeros(len(teams), bool)
+    if games.min_games is not None or not (games.membership_known or games.outsiders):
+        provisional = _too_few(counts[active], games.min_games)
+        provisional[len(teams) - pooled :] = False
+    if provisional.any():
+        notes.append(
+            f"{counted(provisional.sum(), 'team')} with too few games listed last as provisional; "
+            "min_games or outsiders changes this."
+        )
+
+    expected = np.zeros(len(names) + 1, bool)
+    expected[list(games.listed)] = True
+    expected[rows.home[waiting]] = expected[rows.away[waiting]] = True
+    idle = tuple(names[i] for i in np.flatnonzero((expected & ~active)[:-1] & ~outsider).tolist())
+    if idle:
+        notes.append(f"No games played, so unranked: {some(idle)}.")
+
+    source_row = np.flatnonzero(finished)
+    # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
+    played = played.renumbered(node if pooled else node[:-1])
+    return Field(teams, played, source_row, node[:-1], pooled, provisional, idle, tuple(notes))
+
+
+def repeats(rows: Rows) -> np.ndarray:
+    """How many games each row stands for: whole-number weights are counts, others are not."""
+    return rows.weight if (rows.weight == np.rint(rows.weight)).all() else np.ones(len(rows))
+
+
+def games_played(rows: Rows, size: int) -> np.ndarray:
+    count = None if (rows.weight == 1).all() else repeats(rows)
+    return np.bincount(rows.home, count, size) + np.bincount(rows.away, count, size)
+
+
+def _too_few(counts: np.ndarray, min_games: int | None) -> np.ndarray:
+    if min_games is not None:
+        return counts < min_games
+    if not counts.any():
+        return counts > 0
+    # The median over team-games, so that a crowd of one-game visitors does not set it.
+    ordered = np.sort(counts)
+    running = np.cumsum(ordered)
+    half = running[-1] / 2
+    usual = (ordered[running.searchsorted(half)] + ordered[running.searchsorted(half, "right")]) / 2
+    return counts <= min(usual / 3, max(4, usual / 20))
+
+
+def _without_outsiders(
+    rows: Rows, finished: np.ndarray, policy: str, pool: int
+) -> tuple[Rows, np.ndarray, list[str]]:
+    """The rows with every outsider replaced by team `pool`, which still count, and a note."""
+    either = finished & (rows.home_outsider | rows.away_outsider)
+    both = finished & rows.home_outsider & rows.away_outsider
+    rows = replace(
+        rows,
+        home=np.where(rows.home_outsider, pool, rows.home),
+        away=np.where(rows.away_outsider, pool, rows.away),
+    )
+    if not either.any():
+        return rows, finished, []
+    if policy == "drop":
+        return rows, finished & ~either, [f"{counted(either.sum(), 'game')} of outsiders dropped."]
+    note = f"Outsiders are pooled as one unranked team ({counted((either & ~both).sum(), 'game')})"
+    if both.any():
+        note += f"; {counted(both.sum(), 'game')} between outsiders not counted"
+    return rows, finished & ~both, [note + "."]
+
+
+def _unused_name(names: tuple[Name, ...]) -> str:
+    name = POOLED_NAME
+    while name in names:
+        name = f"({name})"
+    return name

@@ -1,0 +1,56 @@
+"""Reversing one result."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..tables import some
+from .games import Games
+from .names import Directory, Name
+
+
+def flip(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> Games:
+    rows = games.rows
+    row = _find_game(games, a, b, date, meeting)
+    home, away = games.names[rows.home[row]], games.names[rows.away[row]]
+    if rows.result[row] == 0.5:
+        raise InputError(f"{home} and {away} tied, so there is no result to reverse")
+    winner, loser = (away, home) if rows.result[row] else (home, away)
+    this = np.arange(len(rows)) == row
+    reversed_rows = replace(
+        rows,
+        result=np.where(this, 1 - rows.result, rows.result),
+        home_score=np.where(this, rows.away_score, rows.home_score),
+        away_score=np.where(this, rows.home_score, rows.away_score),
+    )
+    note = f"What if: {winner} beat {loser}."
+    return replace(games, rows=reversed_rows, source_notes=(*games.source_notes, note))
+
+
+def _find_game(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> int:
+    rows, known = games.rows, Directory(games.names)
+    pair = known[a], known[b]
+    between = np.isin(rows.home, pair) & np.isin(rows.away, pair) & ~np.isnan(rows.result)
+    between &= rows.weight > 0
+    if games.until is not None:
+        between &= rows.date <= games.until
+    met = np.flatnonzero(between)
+    met = met[np.argsort(rows.date[met], kind="stable")]
+    who = f"{games.names[pair[0]]} and {games.names[pair[1]]}"
+    if not len(met):
+        raise InputError(f"{who} never met in these games")
+    if date is not None:
+        games.require_dates("choosing a game by date")
+        day = checks.day("date", date)
+        if day not in rows.date[met]:
+            raise InputError(f"{who} did not meet on {day}, but on {some(rows.date[met])}")
+        met = met[rows.date[met] == day]
+    if meeting is not None:
+        return int(met[checks.whole("meeting", meeting, 1, len(met)) - 1])
+    if len(met) > 1:
+        days = np.unique(rows.date[met])
+        how = f"the date ({some(days)})" if len(days) > 1 else f"the meeting (1 to {len(met)})"
+        raise InputError(f"{who} met {len(met)} times; say which game by {how}")
+    return int(met[0])

@@ -1,0 +1,98 @@
+"""Games as read-only columns, with teams as integers."""
+
+import enum
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+
+class Stage(enum.IntEnum):
+    REGULAR = 0
+    TITLE = 1  # a conference title game
+    POSTSEASON = 2
+
+
+# Each column's type, and its value where the source does not give one.
+_COLUMNS: dict[str, tuple[Any, Any]] = {
+    "home": (np.int32, 0),
+    "away": (np.int32, 0),
+    "result": (np.float64, np.nan),
+    "home_score": (np.float64, np.nan),
+    "away_score": (np.float64, np.nan),
+    "neutral": (np.bool_, True),
+    "weight": (np.float64, 1.0),
+    "date": ("datetime64[D]", np.datetime64("NaT")),
+    "season": (np.int16, 0),
+    "week": (np.int16, -1),
+    "stage": (np.int8, Stage.REGULAR),
+    "conference_game": (np.int8, -1),
+    "home_conference": (np.int32, -1),
+    "away_conference": (np.int32, -1),
+    "home_outsider": (np.bool_, False),
+    "away_outsider": (np.bool_, False),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """One entry for each game. On a neutral field `home` is simply the first team named."""
+
+    home: np.ndarray
+    away: np.ndarray
+    result: np.ndarray  # 1 home win, 1/2 tie, 0 away win, NaN unplayed
+    home_score: np.ndarray  # NaN where unknown
+    away_score: np.ndarray
+    neutral: np.ndarray
+    weight: np.ndarray
+    date: np.ndarray  # the local day of play; NaT where unknown
+    season: np.ndarray  # 0 where unknown
+    week: np.ndarray  # -1 where unknown
+    stage: np.ndarray
+    conference_game: np.ndarray  # 1, 0, or -1 where unknown
+    # Conferences and membership change between seasons, so they are kept with each game.
+    home_conference: np.ndarray  # an index into `Games.conferences`, or -1
+    away_conference: np.ndarray
+    home_outsider: np.ndarray
+    away_outsider: np.ndarray
+
+    def __post_init__(self) -> None:
+        for name, (dtype, _) in _COLUMNS.items():
+            column = np.ascontiguousarray(getattr(self, name), dtype).view()
+            if column.shape != (len(self.home),):
+                raise ValueError(f"column {name} does not have one value for each game")
+            column.flags.writeable = False
+            object.__setattr__(self, name, column)
+
+    @classmethod
+    def of(cls, **given: np.ndarray) -> "Rows":
+        """Rows from the columns that a source has; the rest are unknown."""
+        size = len(given["home"])
+        absent = {
+            name: np.full(size, blank, dtype) if blank else np.zeros(size, dtype)
+            for name, (dtype, blank) in _COLUMNS.items()
+            if name not in given
+        }
+        return cls(**given, **absent)
+
+    def __len__(self) -> int:
+        return len(self.home)
+
+    def take(self, which: np.ndarray) -> "Rows":
+        """The rows at these indices, or where this mask is true."""
+        if which.dtype == np.bool_:
+            if which.all():
+                return self
+            which = np.flatnonzero(which)
+        return Rows(**{name: getattr(self, name)[which] for name in _COLUMNS})
+
+    def renumbered(self, new_index: np.ndarray) -> "Rows":
+        """The same games with team `i` called `new_index[i]`."""
+        if np.array_equal(new_index, np.arange(len(new_index))):
+            return self
+        index = new_index.astype(np.int32)
+        return replace(self, home=index.take(self.home), away=index.take(self.away))
+
+    @property
+    def margin(self) -> np.ndarray:
+        return self.home_score - self.away_score

@@ -1,0 +1,114 @@
+"""Results as tables and text. Users' names are shown as text, never acted on."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+    from matplotlib.figure import Figure
+
+# Control characters, line separators and the marks that reorder text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+DEFAULT_TOP = 25
+
+
+class Report:
+    """A result that is a table. Subclasses give `to_polars`, and the rest where they have it."""
+
+    formats: ClassVar[Mapping[str, str]] = {}  # how the text table shows a column's numbers
+
+    @property
+    def title(self) -> str:
+        return ""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return ()
+
+    def to_polars(self) -> "pl.DataFrame":
+        """Every row, at full precision."""
+        raise NotImplementedError
+
+    def to_pandas(self) -> "pd.DataFrame":
+        try:
+            import pandas as pd
+        except ImportError:
+            raise InputError("to_pandas needs pandas: pip install pandas") from None
+        return pd.DataFrame(self.to_polars().to_dict(as_series=False))
+
+    def plot(self) -> "Figure":
+        raise InputError("this result has no plot")
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        """The rows and columns of the text table."""
+        return self.to_polars().head(top)
+
+    def text(self, top: int | None = None) -> str:
+        """The title and the first `top` rows."""
+        shown = self.for_reading(top or DEFAULT_TOP)
+        lines = [printable(self.title)] if self.title else []
+        lines.append(text_table(shown, self.formats))
+        if (hidden := self._row_count() - len(shown)) > 0:
+            lines.append(f"... and {hidden:,} more")
+        return "\n".join(lines)
+
+    def _row_count(self) -> int:
+        return len(self.to_polars())
+
+    def __str__(self) -> str:
+        return "\n".join([self.text(), *map(printable, self.notes)])
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) -> str:
+    """Aligned plain text: numbers to the right, words to the left, nulls blank."""
+    from rich.cells import cell_len
+
+    columns = []
+    for series in frame.iter_columns():
+        style = (formats or {}).get(series.name)
+        if style is None:
+            style = _float_format(series) if series.dtype.is_float() else ""
+        cells = [series.name, *("" if value is None else format(value, style) for value in series)]
+        cells = [printable(cell) for cell in cells]
+        width = max(map(cell_len, cells))
+        pads = [" " * (width - cell_len(cell)) for cell in cells]
+        pairs = (pads, cells) if series.dtype.is_numeric() else (cells, pads)
+        columns.append([a + b for a, b in zip(*pairs, strict=True)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def _float_format(series: "pl.Series") -> str:
+    """One number of decimals for a column, giving its largest value four or five digits."""
+    largest = series.filter(series.is_finite()).abs().max()
+    if not isinstance(largest, float) or largest == 0:
+        return ".1f"
+    exponent = int(f"{largest:e}".split("e")[1])
+    return f".{max(0, 3 - exponent)}f" if -7 < exponent < 9 else ".3e"
+
+
+def printable(text: object) -> str:
+    """Text with anything that a terminal would act on spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def counted(count: Any, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(items: Collection[Any], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, islice(items, most))) + more
+
+
+def record_labels(records: Iterable[Iterable[int]]) -> list[str]:
+    """Wins, losses and ties as 11-1, or 9-2-1."""
+    return [f"{won}-{lost}" + (f"-{tied}" if tied else "") for won, lost, tied in records]

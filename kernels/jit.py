@@ -1,0 +1,56 @@
+"""The one place where compile options are set.
+
+Kernels are serial and release the GIL; the API runs them in chunks on a thread pool. Numba's own
+`parallel=True` aborts when two threads call it, and kills forked children.
+"""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Never `nnan` or `ninf`: they make the convergence checks pass on garbage.
+_REORDERING = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def kernel(function: F) -> F:
+    """Compile on first call, with strict IEEE arithmetic."""
+    return _compile(function, fastmath=False)
+
+
+def vector_kernel(function: F) -> F:
+    """A kernel whose sums may be reordered and fused, so that they vectorise."""
+    return _compile(function, fastmath=_REORDERING)
+
+
+def inline(function: F) -> F:
+    """A small helper that is merged into its callers and takes their options."""
+    return cast(F, numba.njit(function, inline="always", error_model="numpy"))
+
+
+def _compile(function: F, fastmath: set[str] | bool) -> F:
+    # Numba names cache files after the function and notices edits to its own file only.
+    function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))
+    jit = functools.partial(
+        numba.njit, nogil=True, fastmath=fastmath, error_model="numpy", no_cfunc_wrapper=True
+    )
+    try:
+        return cast(F, jit(cache=True)(function))
+    except RuntimeError:  # no writable folder for the cache
+        return cast(F, jit()(function))
+
+
+@functools.cache
+def _fingerprint(path: Path) -> str:
+    """A hash of a kernel file, the kernel files that it imports, and the bounds-check setting."""
+    source = path.read_text(encoding="utf-8")
+    imported = re.findall(r"^from \.(\w+) import", source, flags=re.MULTILINE)
+    parts = [source, str(numba.config.BOUNDSCHECK)]
+    parts += [_fingerprint(path.with_name(f"{name}.py")) for name in imported]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:8]
