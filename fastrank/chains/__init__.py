@@ -1,0 +1,1 @@
+"""Markov chains on the schedule: one builder and one exact solver for every voting method."""

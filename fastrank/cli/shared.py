@@ -1,0 +1,70 @@
+"""What every command shares: the app, groups of options, and standard error."""
+
+import dataclasses
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import InputError
+from ..tables import printable
+
+app = typer.Typer(
+    help="Rank teams from game results, forecast seasons and backtest methods.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
+Threads = Annotated[int | None, typer.Option(help="Threads to use.  [default: every core]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask scheduler at tcp://...")
+]
+Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="Where the walkers run.")]
+
+
+def command(function: Callable[..., None]) -> None:
+    """Register a command. A parameter that is a dataclass becomes one option for each field."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            parameters += inspect.signature(groups[name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(function)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
+        function(**values)
+
+    flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    app.command()(run)
+
+
+def tell(message: str) -> None:
+    """A note or an error, on standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def parse_count(name: str, text: str) -> int:
+    """A whole number as people type large ones: 1e9, 1_000_000 or 1,000,000."""
+    from decimal import Decimal, InvalidOperation
+
+    try:
+        value = Decimal(text.replace(",", ""))
+        if abs(value) < 10**30 and value == value.to_integral_value():
+            return int(value)
+    except InvalidOperation:
+        pass
+    raise InputError(f"{name} must be a whole number such as 1000000 or 1e6, not {text!r}")

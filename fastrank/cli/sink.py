@@ -1,0 +1,86 @@
+"""The options that say where a command's result goes."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+from ..tables import Report
+from .shared import tell
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from matplotlib.figure import Figure
+
+    from ..games import Games
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Sink:
+    top: Annotated[
+        int | None, typer.Option(min=1, help="Rows to show.  [default: 25 in a table, else all]")
+    ] = None
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="table|csv|json|parquet", help="[default: by the output's suffix]"),
+    ] = None
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result here.")
+    ] = None
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the result as .png, .svg or .pdf.")
+    ] = None
+
+    def check(self, games: "Games", *other_inputs: str | Path | None) -> None:
+        """Call before the work starts, so that a long run is not lost to a bad path."""
+        from .. import checks
+        from ..output import FORMATS, check_target
+
+        checks.choice("--format", self._format, FORMATS)
+        if self._format == "parquet" and self.output is None:
+            raise InputError("--format parquet needs --output")
+        if self.plot is not None and self.plot.suffix.lower() not in _PLOT_SUFFIXES:
+            raise InputError(f"--plot must end in {', '.join(_PLOT_SUFFIXES)}, not {self.plot}")
+        if self.plot and self.output and self.plot.resolve() == self.output.resolve():
+            raise InputError("--plot and --output name the same file")
+        for path in filter(None, (self.output, self.plot)):
+            check_target(path, [*games.sources, *filter(None, other_inputs)])
+
+    def emit(self, report: Report, draw: "Callable[[], Figure] | None" = None) -> None:
+        """Data to standard output or the file, notes to standard error, and then the plot."""
+        from ..output import atomic_file
+
+        if self.output is None:
+            self._write(report, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        else:
+            with atomic_file(self.output) as file:
+                self._write(report, file)
+        for note in report.notes:
+            tell(note)
+        if self.plot is not None:
+            from ..plots.canvas import save_plot
+
+            save_plot((draw or report.plot)(), self.plot)
+
+    @property
+    def _format(self) -> str:
+        if self.format is not None:
+            return self.format.lower()
+        suffix = self.output.suffix.lower() if self.output else ""
+        return suffix[1:] if suffix in (".csv", ".json", ".parquet") else "table"
+
+    def _write(self, report: Report, file: IO[bytes]) -> None:
+        from ..output import write_frame
+
+        if self._format == "table":
+            file.write(f"{report.text(self.top)}\n".encode())
+        else:
+            frame = report.to_polars()
+            write_frame(frame.head(self.top) if self.top else frame, self._format, file)

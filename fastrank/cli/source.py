@@ -1,0 +1,85 @@
+"""The options that say which games a command works on."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..games import Games
+
+
+@dataclass(frozen=True)
+class Source:
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Files or URLs of games; - is standard input."),
+    ] = None
+    season: Annotated[
+        list[str] | None, typer.Option(metavar="YEAR", help="A season, or a span: 2002-2016.")
+    ] = None
+    until: Annotated[
+        str | None, typer.Option(metavar="DATE", help="The last day of play that counts.")
+    ] = None
+    postseason: Annotated[bool, typer.Option(help="Count bowls and playoffs.")] = True
+    outsiders: Annotated[
+        str | None, typer.Option(metavar="pool|drop|keep", help="What to do with non-members.")
+    ] = None
+    members: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A list of the league's members.")
+    ] = None
+    min_games: Annotated[
+        int | None, typer.Option(help="A team with fewer games is provisional.")
+    ] = None
+    flip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B[,DATE]", help="Reverse the result between two teams."),
+    ] = None
+
+    def read(self) -> "Games":
+        """The files as they are, before any selection."""
+        from ..reading import read
+
+        if not self.files:
+            raise InputError("name at least one file of games")
+        return read(self.files)
+
+    def select(self, games: "Games") -> "Games":
+        games = games.select(
+            season=_years(self.season) if self.season else None,
+            until=self.until,
+            outsiders=self.outsiders,
+            members=self.members,
+            min_games=self.min_games,
+            postseason=self.postseason,
+        )
+        for pair in self.flip or ():
+            games = _flipped(games, pair)
+        return games
+
+    def load(self) -> "Games":
+        return self.select(self.read())
+
+
+def _years(spans: list[str]) -> list[int]:
+    years: list[int] = []
+    for span in ",".join(spans).split(","):
+        ends = span.strip().split("-")
+        valid = len(ends) <= 2 and all(end.isdecimal() and len(end) <= 4 for end in ends)
+        if not valid or int(ends[0]) > int(ends[-1]):
+            raise InputError(f"a season is a year or a span such as 2002-2016, not {span!r}")
+        years += range(int(ends[0]), int(ends[-1]) + 1)
+    return years
+
+
+def _flipped(games: "Games", text: str) -> "Games":
+    """Reverse "A,B", "A,B,DATE" or "A,B,DATE,MEETING"; a name with a comma goes in quotes."""
+    import csv
+
+    parts = [part.strip() for part in next(csv.reader([text], skipinitialspace=True), [])]
+    meeting = int(parts.pop()) if len(parts) > 2 and parts[-1].isdecimal() else None
+    if len(parts) not in (2, 3):
+        raise InputError(f"--flip takes two teams and perhaps a date, as A,B[,DATE], not {text!r}")
+    return games.flip(parts[0], parts[1], parts[2] if len(parts) == 3 else None, meeting=meeting)

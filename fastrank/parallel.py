@@ -1,0 +1,71 @@
+"""Running chunks of work on local threads or a Dask cluster, with results in order."""
+
+import collections
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any, TypeVar
+
+from . import checks
+
+Shared = TypeVar("Shared")
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or every core that this process may use."""
+    if threads is not None:
+        return checks.whole("threads", threads, 1, MAX_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def run_chunks(
+    work: Callable[[Shared, Chunk], Result],
+    shared: Shared,
+    chunks: Iterable[Chunk],
+    *,
+    threads: int | None = None,
+    client: Any = None,
+) -> Iterator[Result]:
+    """`work(shared, chunk)` for each chunk, in order, with only a few results held at once.
+
+    `work` is a module-level function of its arguments alone, so a chunk gives the same result
+    wherever and however often it runs. Chunks should take well under a second: Ctrl-C waits for
+    those that have started. `client` is a Dask client or a scheduler's address.
+    """
+    count = thread_count(threads)
+    if client is not None:
+        from .cluster import run_on_cluster
+
+        yield from run_on_cluster(work, shared, chunks, client)
+    elif count == 1:
+        yield from (work(shared, chunk) for chunk in chunks)
+    else:
+        pool = ThreadPoolExecutor(count, thread_name_prefix="fastrank")
+        try:
+            yield from in_order(lambda chunk: pool.submit(work, shared, chunk), chunks, 2 * count)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def in_order(submit: Callable[[Chunk], Any], chunks: Iterable[Chunk], ahead: int) -> Iterator[Any]:
+    """Results of the futures that `submit` makes, keeping `ahead` of them going."""
+    waiting = iter(chunks)
+    running = collections.deque(map(submit, islice(waiting, ahead)))
+    try:
+        while running:
+            result = running[0].result()
+            running.popleft()
+            running.extend(map(submit, islice(waiting, 1)))
+            yield result
+    finally:
+        for future in running:
+            with contextlib.suppress(Exception):  # a lost cluster must not hide the first error
+                future.cancel()

@@ -1,0 +1,185 @@
+"""`Ranking`: what every method returns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .games import Games, Name
+from .games.names import Directory
+from .standings import Standings, standings
+from .tables import Report, counted, record_labels
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+    from .prediction import Odds
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Report):
+    """Ratings and ranks, best first. Teams with no rank come last, with 0 in `ranks`."""
+
+    games: Games
+    values: np.ndarray  # the ratings in the order of `games.teams`
+    iterations: int = 0
+    residual: float = 0.0
+    # Ratings are ranked as equal within this: absolute, or relative if `multiplicative`.
+    accuracy: float = 1e-10
+    multiplicative: bool = False  # positive ratings that compare by ratio, such as shares
+    lowest_first: bool = False
+    by_group: bool = False  # the method cannot compare teams that no games connect
+    idle_rating: float = 0.0  # shown for a listed team with no games
+    odds: "Odds | None" = None  # the method's own model of a game, if it has one
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)  # more columns, like `values`
+    remarks: tuple[str, ...] = ()
+    method: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    @cached_property
+    def standings(self) -> Standings:
+        values = -self.values if self.lowest_first else self.values
+        slack = np.abs(values) if self.multiplicative else np.ones(len(values))
+        return standings(self.games, values, slack * (self.accuracy / 2), by_group=self.by_group)
+
+    @cached_property
+    def teams(self) -> tuple[Name, ...]:
+        names = self.games.teams + self.games.field.idle
+        return tuple([names[index] for index in self.standings.order.tolist()])
+
+    @cached_property
+    def ratings(self) -> np.ndarray:
+        return self.arranged(self.values[self.standings.equal_to], self.idle_rating)
+
+    @property
+    def ranks(self) -> np.ndarray:
+        return self.standings.ranks
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Each team's connected group, from 1 for the largest; 0 for a team with no games."""
+        return self.arranged(self.games.groups + 1, 0)
+
+    @cached_property
+    def records(self) -> list[str]:
+        return record_labels(self.arranged(self.games.records, 0).tolist())
+
+    def arranged(self, values: np.ndarray, idle: Any) -> np.ndarray:
+        """Values in the order of `games.teams`, put in the order of `teams`."""
+        if count := len(self.games.field.idle):
+            filler = np.broadcast_to(idle, (count, *values.shape[1:]))
+            values = np.concatenate([values, filler])
+        values = values[self.standings.order]
+        values.flags.writeable = False
+        return values
+
+    @cached_property
+    def directory(self) -> Directory:
+        """Finds a team's index in `teams`."""
+        return Directory(self.teams)
+
+    def __getitem__(self, team: Name) -> float:
+        return float(self.ratings[self.directory[team]])
+
+    def __contains__(self, team: object) -> bool:
+        return self.directory.get(team) is not None
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self.teams)
+
+    def __len__(self) -> int:
+        return len(self.standings.order)
+
+    def rank(self, team: Name) -> int:
+        """A team's rank, or 0 if it has none."""
+        return int(self.ranks[self.directory[team]])
+
+    def win_probability(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
+        """The chance that `team` wins; `venue` is its own: "home", "away" or "neutral"."""
+        from .prediction import win_probability
+
+        return win_probability(self, team, opponent, venue)
+
+    @property
+    def title(self) -> str:
+        shown = [
+            f"{name}={value}"
+            for name, value in self.settings.items()
+            if isinstance(value, str | int | float) and value is not False
+        ]
+        games = self.games
+        teams = counted(len(games.teams) - games.field.pooled, "team")
+        name = f"{self.method} ({', '.join(shown)})" if shown else self.method
+        return f"{name}: {counted(len(games), 'game')}, {teams}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.games.notes + group_notes(self.games, self.by_group) + self.remarks
+
+    def columns(self) -> Mapping[str, np.ndarray]:
+        """The method's own columns of the table, in the order of `teams`."""
+        return {name: self.arranged(values, np.nan) for name, values in self.details.items()}
+
+    def to_polars(self) -> "pl.DataFrame":
+        import polars as pl
+
+        table: dict[str, Any] = {
+            "rank": pl.Series(self.ranks).replace(0, None),
+            "team": team_column(self.teams),
+            "rating": self.ratings,
+            **{
+                name: pl.Series(values, nan_to_null=True) for name, values in self.columns().items()
+            },
+            "record": self.records,
+        }
+        if self.games.groups.any():
+            table["group"] = pl.Series(self.groups).replace(0, None)
+        if not self.ranks.all():
+            table["status"] = self.standings.statuses()
+        return pl.DataFrame(table)
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        """The first `top` teams; where groups are ranked apart, of each of the largest groups."""
+        import polars as pl
+
+        table = self.to_polars()
+        if self.by_group and "group" in table.columns:
+            place = pl.int_range(pl.len()).over("group")
+            table = table.filter(place < top).head(4 * top)
+        else:
+            table = table.head(top)
+        blank = "status" in table.columns and table["status"].is_null().all()
+        return table.drop("status") if blank else table
+
+    def _row_count(self) -> int:
+        return len(self)
+
+    def plot(self, top: int = 25) -> "Figure":
+        """The leading teams' ratings, with error bars where the method has them."""
+        from .plots.ratings import plot_ratings
+
+        return plot_ratings(self, top)
+
+
+def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:
+    """What to say of a schedule that falls into separate groups."""
+    if not games.groups.any():
+        return ()
+    split = f"The teams form {games.groups.max() + 1:,} separate groups that no games connect"
+    if by_group:
+        return (f"{split}; each is rated and ranked on its own, largest first.",)
+    return (f"{split}; ranks across groups assume that the groups are equally strong.",)
+
+
+def team_column(teams: tuple[Name, ...] | list[Name]) -> "pl.Series":
+    """Names as a column: integers if all are, else text."""
+    import polars as pl
+
+    numbered = all(isinstance(team, int) for team in teams)
+    return pl.Series("team", teams if numbered else [str(team) for team in teams])

@@ -1,0 +1,92 @@
+"""The one list of ranking methods. A new method is a `@method` function under `methods/`."""
+
+import functools
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from . import checks
+from .errors import InputError
+from .games import Games
+from .ranking import Ranking
+
+F = TypeVar("F", bound=Callable[..., Ranking])
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    function: Callable[..., Ranking]
+    defaults: Mapping[str, Any]  # every option that may be left out
+    required: tuple[str, ...]  # options with no default, such as polls
+    needs_scores: bool
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.required, *self.defaults)
+
+    def run(self, games: Games, options: Mapping[str, Any] | None = None) -> Ranking:
+        """Call the method with options that came from a user as a mapping."""
+        options = options or {}
+        for name in options:
+            if name not in self.options:
+                takes = ", ".join(self.options) or "none"
+                raise InputError(f"{self.name} has no option {name!r}; it takes {takes}")
+        for name in self.required:
+            if name not in options:
+                raise InputError(f"{self.name} needs the option {name!r}")
+        return self.function(games, **options)
+
+
+_METHODS: dict[str, Method] = {}
+
+
+def method(*, needs_scores: bool = False) -> Callable[[F], F]:
+    """Register `function(games, *, options)`. Its games are checked and its settings recorded."""
+
+    def register(function: F) -> F:
+        name, defaults = function.__name__, function.__kwdefaults__ or {}
+
+        @functools.wraps(function)
+        def checked(games: Games, **options: Any) -> Ranking:
+            require_games(games)
+            if needs_scores:
+                games.require_scores(name)
+            ranking = function(games, **options)
+            # The ranking is new and unshared, so it can be labelled without a copy.
+            vars(ranking).update(method=name, settings=defaults | options)
+            return ranking
+
+        _, *parameters = inspect.signature(function).parameters
+        required = tuple(option for option in parameters if option not in defaults)
+        _METHODS[name] = Method(name, checked, defaults, required, needs_scores)
+        return cast(F, checked)
+
+    return register
+
+
+def require_games(games: Games) -> None:
+    if not isinstance(games, Games):
+        raise InputError(f"expected Games, from fastrank.read, not {type(games).__name__}")
+    games.require_games()
+
+
+@functools.cache
+def all_methods() -> Mapping[str, Method]:
+    package = importlib.import_module("fastrank.methods")
+    for module in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{module.name}")
+    return dict(sorted(_METHODS.items()))
+
+
+def find_method(name: str) -> Method:
+    """A method by name; `random-walk` and `random_walk` are the same."""
+    methods = all_methods()
+    key = str(name).strip().casefold().replace("-", "_")
+    if key not in methods:
+        hint = checks.suggestion(key, methods) or f"; the methods are {', '.join(methods)}"
+        raise InputError(f"unknown method {name!r}{hint}")
+    return methods[key]

@@ -1,0 +1,43 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real game files, which are not part of the project."""
+    folder = os.environ.get("FASTRANK_DATA")
+    if not folder:
+        if os.environ.get("FASTRANK_REQUIRE_DATA"):
+            pytest.fail("FASTRANK_DATA is not set")
+        pytest.skip("set FASTRANK_DATA to the folder of real game files")
+    assert Path(folder).is_dir(), f"FASTRANK_DATA={folder} is not a folder"
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(monkeypatch, capfd):
+    """Runs the command in this process and returns its exit code, output and notes."""
+    from fastrank.cli import main
+
+    def run(*arguments):
+        capfd.readouterr()
+        monkeypatch.setattr(sys, "argv", ["fastrank", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capfd.readouterr()
+        return subprocess.CompletedProcess(arguments, stop.value.code or 0, out, err)
+
+    return run
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("FASTRANK_SLOW"):
+        pytest.skip("set FASTRANK_SLOW=1 to run the slow tests")

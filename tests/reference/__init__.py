@@ -1,0 +1,1 @@
+"""Slow, obvious versions of the kernels. They import nothing from fastrank."""
