@@ -1,0 +1,1 @@
+"""One file of cases for each feature; see `bench.harness.case`."""

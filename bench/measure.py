@@ -1,0 +1,42 @@
+"""Measures one case in a process of its own: `python -m bench.measure NAME` prints JSON."""
+
+import json
+import resource
+import sys
+from typing import Any
+
+from .harness import Case, all_cases, median_seconds, timed
+
+_SECONDS = 1.0
+
+
+def measure(case: Case) -> dict[str, Any]:
+    sides = case.prepare()
+    first, ours = timed(sides.ours)
+    peak = _peak_megabytes()  # before the peer has run
+    if sides.peer is not None:
+        theirs = sides.peer()
+        if sides.agree is not None:
+            sides.agree(ours, theirs)
+        del theirs
+    del ours
+    warm = median_seconds([sides.ours, *filter(None, [sides.peer])], _SECONDS)
+    return {
+        "first": first,
+        "ours": warm[0],
+        "peer": warm[1] * sides.our_work / sides.peer_work if sides.peer else None,
+        "peak": peak,
+        "work": sides.our_work,
+        "unit": sides.unit,
+    }
+
+
+def _peak_megabytes() -> float:
+    """Of this process or of a command that it ran."""
+    owners = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    peak = max(resource.getrusage(owner).ru_maxrss for owner in owners)
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(all_cases()[sys.argv[1]])))
