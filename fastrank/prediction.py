@@ -1,6 +1,7 @@
 """From ratings and a venue to a win probability."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from . import checks
 from .errors import ConvergenceError, InputError
 from .games import Name
+from .games.names import name_key
 
 if TYPE_CHECKING:
     from .ranking import Ranking
@@ -29,6 +31,12 @@ class Odds:
     link: Literal["logistic", "normal"] = "logistic"
     variance: np.ndarray | None = None
     newcomer_variance: float = 0.0
+    newcomer: float = 0.0
+    absent: Mapping[str, float] = field(default_factory=dict)  # other teams, by `name_key`
+    in_points: bool = False  # strengths and `home` predict a margin
+
+    def strengths_before_playing(self, teams: Iterable[Name]) -> np.ndarray:
+        return np.array([self.absent.get(name_key(team), self.newcomer) for team in teams], float)
 
     def edge(self, first: np.ndarray, second: np.ndarray, venue: np.ndarray) -> np.ndarray:
         """The link's argument; `venue` is 1, 0 or -1 as `first` is at home, neutral or away."""

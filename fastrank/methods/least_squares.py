@@ -1,0 +1,128 @@
+"""Least squares on margins (Stern, Massey)."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..games import Games, Name
+from ..games.build import MAX_SCORE
+from ..prediction import Odds
+from ..priors import Prior, carried_over
+from ..ranking import Ranking
+from ..registry import method
+from ..solvers.margins import Belief, fit_margins
+
+BLOWOUT = 24.0
+CARRY, RIDGE = 0.75, 2.5
+# In games: the pull on the home edge toward 0, and on it and the noise toward an earlier fit's.
+_HOME_PULL, _KNOWN_HOME_PULL, _KNOWN_NOISE_PULL = 25.0, 400.0, 100.0
+
+
+def collapsed(margin: np.ndarray, beyond: float = BLOWOUT) -> np.ndarray:
+    """Margins in which points past `beyond` count half."""
+    return (margin + np.clip(margin, -beyond, beyond)) / 2
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MarginRanking(Ranking):
+    """Ratings in points. A game's margin is predicted as their difference plus the home edge."""
+
+    home: float = field(kw_only=True)
+    sigma: float = field(kw_only=True)  # the deviation of a future margin from its prediction
+    noise: float = field(kw_only=True)  # the part of that which exact ratings would leave
+
+    def margin(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
+        """The points by which `team` should win; `venue` is its own."""
+        return (
+            self[team] - self[opponent] + self.home * {"home": 1, "neutral": 0, "away": -1}[venue]
+        )
+
+    @cached_property
+    def ratings(self) -> np.ndarray:
+        assert self.odds is not None
+        idle = self.odds.strengths_before_playing(self.games.field.idle)
+        return self.arranged(self.values[self.standings.equal_to], idle)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*super().notes, f"Home edge {self.home:.2f}, sigma {self.sigma:.2f}.")
+
+
+@method(needs_scores=True)
+def least_squares(
+    games: Games,
+    *,
+    home: float | None = None,
+    collapse: float | bool = False,
+    half_life: float | None = None,
+    prior: Ranking | Mapping[Name, float] | str | os.PathLike[str] | None = None,
+    carry: float | None = None,
+    ridge: float | None = None,
+) -> MarginRanking:
+    """Ratings in points whose differences best match the margins; it also predicts margins.
+
+    Minimises the weighted sum of (home margin - r_home + r_away - H)^2, with H = 0 on neutral
+    fields and ratings that sum to 0 in each group. `home` fixes H, which is otherwise fitted.
+    `collapse` halves the points past that margin (True: 24). `half_life` is in days.
+
+    For prediction, `prior` is an earlier ranking in points, a mapping of team to points, or a file
+    with the columns team and rating. Each team starts from `carry` (0.75) times its prior, and is
+    pulled there as if by `ridge` games (2.5). `ridge` alone pulls toward 0.
+    """
+    margin = games.played.margin
+    if collapse is not False:
+        beyond = BLOWOUT if collapse is True else checks.number("collapse", collapse, 0)
+        margin = collapsed(margin, beyond)
+    if prior is None and carry is not None:
+        raise InputError("carry is the share of a prior that is kept, so it needs prior")
+    start = Prior() if prior is None else carried_over(prior, CARRY if carry is None else carry)
+    if ridge is None:
+        ridge = 0.0 if prior is None else RIDGE
+    elif prior is not None or ridge != 0:
+        ridge = checks.within("ridge", ridge, 1e-6, 1e9)
+
+    belief = _belief(games, start, float(ridge), home)
+    fit = fit_margins(games, margin, games.weights(half_life), belief)
+    unknown = "These venues cannot tell a home edge from the ratings, so it is 0; home= sets one."
+    return MarginRanking(
+        games,
+        fit.ratings,
+        iterations=fit.passes,
+        residual=fit.residual,
+        accuracy=1e-9 * fit.scale,
+        by_group=not ridge,
+        odds=Odds(
+            fit.ratings,
+            fit.home,
+            fit.sigma,
+            "normal",
+            absent=start.points,
+            newcomer=start.newcomer,
+            in_points=True,
+        ),
+        remarks=(unknown,) * fit.home_unknown + start.notes(games),
+        home=fit.home,
+        sigma=fit.sigma,
+        noise=fit.noise,
+    )
+
+
+def _belief(games: Games, start: Prior, ridge: float, home: float | None) -> Belief:
+    ratings = start.of(games.teams) if start.points else None
+    edge, edge_pull = 0.0, _HOME_PULL if ridge else 0.0
+    earlier = start.ranking if isinstance(start.ranking, MarginRanking) else None
+    if home is not None:
+        edge, edge_pull = checks.within("home", home, -MAX_SCORE, MAX_SCORE), np.inf
+    elif earlier is not None:
+        # An edge from a handful of games deserves no more trust than those games.
+        at_home = np.count_nonzero(~earlier.games.played.neutral)
+        edge, edge_pull = earlier.home, min(_HOME_PULL + at_home, _KNOWN_HOME_PULL)
+    if earlier is None:
+        return Belief(ratings, ridge, edge, edge_pull)
+    noise_pull = min(len(earlier.games), _KNOWN_NOISE_PULL)
+    return Belief(ratings, ridge, edge, edge_pull, earlier.noise, noise_pull)

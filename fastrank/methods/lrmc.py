@@ -1,0 +1,135 @@
+"""LRMC and its variants: the walkers' chain, with a share for each game from its margin.
+
+Each `*_share` function gives a team's share of a game from its own margin and venue (1 at home,
+0 on a neutral field, -1 away). The two sides' shares sum to 1.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import checks
+from ..chains.chain import Chain
+from ..chains.exact import ChainRanking, rank_chain
+from ..games import Games
+from ..registry import method
+
+# (a, b), as published: Kolbush and Sokol for football, Kvam and Sokol for basketball.
+SPORTS = {"football": (0.02375, -0.0972), "basketball": (0.0292, 0.0292 * 10.5 - 0.6228)}
+# From scripts/fit_defaults.py.
+MLRMC_A, MLRMC_B = 0.04, -0.1
+LN_MLRMC_A, LN_MLRMC_B = 0.2, -0.1
+CAP, WIN_SHARE = 21.0, 0.2
+_WIDEST_LOGIT = 27.0  # no share is below 2e-12, so that a rout cannot cut the chain apart
+
+
+def lrmc_share(margin: np.ndarray, venue: np.ndarray, a: float, b: float) -> np.ndarray:
+    logit = np.minimum(np.maximum(a * margin + b * venue, -_WIDEST_LOGIT), _WIDEST_LOGIT)
+    return 1 / (1 + np.exp(-logit))
+
+
+def mlrmc_share(
+    margin: np.ndarray,
+    venue: np.ndarray,
+    a: float = MLRMC_A,
+    b: float = MLRMC_B,
+    cap: float = CAP,
+    win_share: float = WIN_SHARE,
+) -> np.ndarray:
+    by_margin = lrmc_share(np.clip(margin, -cap, cap), venue, a, b)
+    return win_share / 2 * (1 + np.sign(margin)) + (1 - win_share) * by_margin
+
+
+def ln_mlrmc_share(
+    margin: np.ndarray, venue: np.ndarray, a: float = LN_MLRMC_A, b: float = LN_MLRMC_B
+) -> np.ndarray:
+    return lrmc_share(log_margin(margin), venue, a, b)
+
+
+def log_margin(margin: np.ndarray) -> np.ndarray:
+    return np.copysign(np.log1p(np.abs(margin)), margin)
+
+
+def lrmc_coefficients(
+    sport: str = "football", a: float | None = None, b: float | None = None
+) -> tuple[float, float]:
+    """The sport's published a and b, with those that are given in their place."""
+    usual_a, usual_b = SPORTS[checks.choice("sport", sport, SPORTS)]
+    return _checked(usual_a if a is None else a, usual_b if b is None else b)
+
+
+@method(needs_scores=True)
+def lrmc(
+    games: Games,
+    *,
+    sport: str = "football",
+    a: float | None = None,
+    b: float | None = None,
+    clock: str = "rate",
+    half_life: float | None = None,
+) -> ChainRanking:
+    """Voters who side with a team by the chance, given the margin, that it is the better one.
+
+    For a home margin x the home team gets the share s(a x + b), or s(a x) on a neutral field, where
+    s is the logistic function. `sport` ("football" or "basketball") chooses published values of `a`
+    and `b`; `fit_lrmc` finds your own. `clock` and `half_life` are as in `random_walk`.
+    """
+    return _rank(games, lrmc_share, lrmc_coefficients(sport, a, b), clock, half_life)
+
+
+@method(needs_scores=True)
+def mlrmc(
+    games: Games,
+    *,
+    a: float = MLRMC_A,
+    b: float = MLRMC_B,
+    cap: float = CAP,
+    win_share: float = WIN_SHARE,
+    clock: str = "rate",
+    half_life: float | None = None,
+) -> ChainRanking:
+    """LRMC with margins cut off, and a part of each vote kept for the winner.
+
+    The home team gets win_share [it won] + (1 - win_share) s(a clip(x, -cap, cap) + b). The default
+    `a` and `b` are fitted to college football.
+    """
+    terms = (*_checked(a, b), *checked_limits(cap, win_share))
+    return _rank(games, mlrmc_share, terms, clock, half_life)
+
+
+@method(needs_scores=True)
+def ln_mlrmc(
+    games: Games,
+    *,
+    a: float = LN_MLRMC_A,
+    b: float = LN_MLRMC_B,
+    clock: str = "rate",
+    half_life: float | None = None,
+) -> ChainRanking:
+    """LRMC on the logarithm of the margin, so that running up the score gains little.
+
+    The home team gets s(a sgn(x) ln(1 + |x|) + b). The default `a` and `b` are fitted to college
+    football.
+    """
+    return _rank(games, ln_mlrmc_share, _checked(a, b), clock, half_life)
+
+
+def checked_limits(cap: float, win_share: float) -> tuple[float, float]:
+    return checks.number("cap", cap, 0), checks.within("win_share", win_share, 0, 0.999)
+
+
+def _checked(a: float, b: float) -> tuple[float, float]:
+    return checks.within("a", a, 0, 1e6), checks.within("b", b, -1e6, 1e6)
+
+
+def _rank(
+    games: Games,
+    share: Callable[..., np.ndarray],
+    terms: tuple[float, ...],
+    clock: str,
+    half_life: float | None,
+) -> ChainRanking:
+    rows, weight = games.played, games.weights(half_life)
+    margin, venue = rows.margin, 1.0 - rows.neutral
+    to_home, to_away = share(margin, venue, *terms), share(-margin, -venue, *terms)
+    return rank_chain(Chain(games, weight * to_home, weight * to_away, clock))

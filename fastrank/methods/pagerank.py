@@ -1,0 +1,37 @@
+"""PageRank on the graph of who beat whom."""
+
+import numpy as np
+
+from .. import checks
+from ..games import Games
+from ..kernels.pagerank import settle_pagerank
+from ..ranking import Ranking
+from ..registry import method
+from ..solvers.fixed_point import fixed_point
+from ..solvers.pairs import by_pair, won_and_lost
+
+DAMPING = 0.85
+_MOST_DAMPING = 0.9999
+
+
+@method()
+def pagerank(games: Games, *, damping: float = DAMPING, half_life: float | None = None) -> Ranking:
+    """Each loser votes for the teams that beat it; a vote counts for its giver's own rating.
+
+    r_i = (1 - d)/teams + d sum_j r_j w_ij / losses_j, where an unbeaten team spreads its vote over
+    all teams. The ratings are unique and sum to 1. `damping` is d; `half_life` is in days.
+    """
+    damping = checks.within("damping", damping, 0, _MOST_DAMPING)
+    won, lost = won_and_lost(games, games.weights(half_life))
+    _, loser, wins = votes = by_pair(games, won, lost, keep_zeros=False)
+    wins *= damping / games.totals(lost, won).take(loser)
+    start = np.ones(len(games.teams))
+    y, passes, residual = fixed_point("pagerank", settle_pagerank, votes, start, len(wins))
+    return Ranking(
+        games,
+        y / y.sum(),
+        iterations=passes,
+        residual=residual,
+        accuracy=1e-11 / (1 - damping),
+        multiplicative=True,
+    )

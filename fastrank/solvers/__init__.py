@@ -1,0 +1,1 @@
+"""The computations that methods share: a Laplacian solve and an accelerated fixed point."""

@@ -1,0 +1,50 @@
+"""Driving an iteration to its fixed point."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..errors import ConvergenceError
+from ..kernels.anderson import Outcome
+
+TOLERANCE = 1e-13
+_FIRST_ROUND = 250
+_MOST_WORK = 4e9  # passes times the entries that a pass reads: about ten seconds
+_MOST_PASSES = 2_000_000
+
+Settle = Callable[[Any, np.ndarray, float, int, bool], Outcome]
+
+
+def fixed_point(
+    name: str,
+    settle: Settle,
+    data: Any,
+    start: np.ndarray,
+    entries: int,
+    rescue: Callable[[np.ndarray], Outcome | None] | None = None,
+) -> Outcome:
+    """The fixed point, the passes made and the residual, by a kernel built on `anderson.iterate`.
+
+    Acceleration nearly always succeeds at once, but has no guarantee. So each failed attempt is
+    followed by twice as many plain passes, and the next attempt starts from where those ended.
+    `rescue(x)` is a slower solver to try after the first failure; it may decline with None.
+    """
+    budget = min(max(_MOST_WORK / (entries + 10 * len(start)), 8 * _FIRST_ROUND), _MOST_PASSES)
+    made, length = 0, _FIRST_ROUND
+    while made < budget:
+        x, passes, residual = settle(data, start, TOLERANCE, length, True)
+        made += passes
+        if residual <= TOLERANCE:
+            return x, made, residual
+        if rescue is not None and (rescued := rescue(start)) is not None:
+            return rescued[0], made + rescued[1], rescued[2]
+        rescue = None
+        start, passes, residual = settle(data, start, TOLERANCE, 2 * length, False)
+        made += passes
+        if residual <= TOLERANCE:
+            return start, made, residual
+        if not np.isfinite(residual):
+            break
+        length = min(2 * length, int(budget / 8))
+    raise ConvergenceError(f"{name} did not converge in {made:,} passes (residual {residual:.1e})")

@@ -1,0 +1,65 @@
+"""Solving (L + diag(ground)) x = b, where L is the Laplacian of a weighted schedule."""
+
+import numpy as np
+
+from ..errors import ConvergenceError
+from ..games import Games
+from ..kernels.laplacian import Factor, conjugate_gradients, jacobi
+from ..kernels.pairs import Table
+
+_PLAIN_PASSES, _FACTORED_PASSES = 400, 2000
+# Past this ratio of weights, a small residual no longer means a small error without a factor.
+_WIDEST_PLAIN_RANGE = 1e5
+
+
+class Laplacian:
+    """A system to solve for several right-hand sides; it keeps count of passes and the residual.
+
+    Well-mixed schedules need only a few dozen plain passes. Long, thin ones and very uneven weights
+    get an approximate Cholesky factor first.
+    """
+
+    def __init__(self, games: Games, weights: Table, ground: np.ndarray) -> None:
+        self._games, self._weights, self._ground = games, weights, ground
+        self.passes, self.residual = 0, 0.0
+        self._factor, spread = jacobi(weights, ground)
+        self._plain = True
+        if spread > _WIDEST_PLAIN_RANGE:
+            self._factorise()
+
+    def solve(self, rhs: np.ndarray, tolerance: float) -> np.ndarray:
+        """x, to about `tolerance`. A group with no ground must sum to 0 in b; its level is free."""
+        most = _PLAIN_PASSES if self._plain else _FACTORED_PASSES
+        x, passes, residual = conjugate_gradients(
+            self._weights, self._ground, self._factor, rhs, tolerance, most
+        )
+        self.passes += passes
+        if residual <= tolerance:
+            self.residual = max(self.residual, residual)
+            return x
+        if not self._plain:
+            raise ConvergenceError(
+                f"the linear solve did not converge in {self.passes:,} passes "
+                f"(residual {residual:.1e}); the games' weights may be too uneven"
+            )
+        self._factorise()
+        return self.solve(rhs, tolerance)
+
+    def _factorise(self) -> None:
+        self._factor = _sampled_factor(self._games.groups, self._weights, self._ground)
+        self._plain = False
+
+
+def _sampled_factor(groups: np.ndarray, weights: Table, ground: np.ndarray) -> Factor:
+    from ..kernels.cholesky import sampled_factor
+
+    start, _, weight = weights
+    rng = np.random.default_rng(0)
+    lateness = np.diff(start) + rng.random(len(groups))
+    # Rounding errors drain to the last team of a group, so that must be its best-connected one.
+    total = np.add.reduceat(weight, start[:-1].astype(int))
+    heaviest = np.zeros(groups.max() + 1)
+    np.maximum.at(heaviest, groups, total)
+    lateness[total == heaviest[groups]] += len(groups)
+    order = np.argsort(lateness).astype(np.uint32)
+    return sampled_factor(weights, ground, order, rng.random(2 * len(groups) + 101))

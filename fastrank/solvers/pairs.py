@@ -1,0 +1,42 @@
+"""Sparse teams x teams matrices, from what each game gives to its two sides."""
+
+import numpy as np
+
+from ..games import Games
+from ..kernels.pairs import Table, pair_table, reached
+
+
+def by_pair(
+    games: Games, to_home: np.ndarray, to_away: np.ndarray, *, keep_zeros: bool = True
+) -> Table:
+    """Entry (i, j) sums what i got from games with j. With `keep_zeros` all tables line up."""
+    rows = games.played
+    size = len(games.teams)
+    return pair_table(size, rows.home, rows.away, _fixed(to_home), _fixed(to_away), keep_zeros)
+
+
+def _fixed(values: np.ndarray) -> np.ndarray:
+    """A read-only view, like the columns of games, so that the kernel is compiled only once."""
+    if values.flags.writeable:
+        values = values.view()
+        values.flags.writeable = False
+    return values
+
+
+def won_and_lost(games: Games, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weight of each game that the home team won, and that it lost; a tie is half of each."""
+    won = weight * games.played.result
+    return won, weight - won
+
+
+def one_way_groups(games: Games, table: Table, transposed: Table) -> np.ndarray:
+    """For each group, whether positive entries fail to lead from every team to every other."""
+    groups = games.groups
+    return np.bincount(groups, ~(reached(table, groups) & reached(transposed, groups))) > 0
+
+
+def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Values less the mean of their group."""
+    if not groups.any():
+        return values - values.sum() / len(values)
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]

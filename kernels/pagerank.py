@@ -1,0 +1,21 @@
+"""PageRank as the linear system y = 1 + d P y, whose solution is proportional to the votes."""
+
+import numpy as np
+
+from .anderson import Outcome, iterate
+from .jit import kernel
+from .pairs import Table, row_product
+
+
+@kernel
+def _sweep(votes: Table, y: np.ndarray, out: np.ndarray) -> None:
+    for team in range(len(y)):
+        out[team] = y[team]
+    for team in range(len(y)):
+        out[team] = 1 + row_product(votes, team, out)
+
+
+@kernel
+def settle_pagerank(votes: Table, y: np.ndarray, tolerance: float, most: int, mix: bool) -> Outcome:
+    """`votes` holds d P: the damped share of each opponent's vote that goes to the row's team."""
+    return iterate(_sweep, votes, y, tolerance, most, mix)
