@@ -5,6 +5,7 @@ from .errors import FastrankError as FastrankError
 from .errors import InputError as InputError
 from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
+from .matchups import predict as predict
 from .ranking import Ranking as Ranking
 
 # Every method in the registry is an attribute too.

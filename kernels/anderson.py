@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .jit import inline, vector_kernel
+from .norms import largest_size
 
 _MEMORY = 6
 Step = Callable[[Any, np.ndarray, np.ndarray], None]  # step(data, x, out) writes x's image
@@ -17,7 +18,7 @@ def iterate(
     step: Step, data: Any, x: np.ndarray, tolerance: float, most: int, mix: bool
 ) -> Outcome:
     """Iterate from x until no entry moves by more than `tolerance` (relative, above 1)."""
-    x, image = x.copy(), np.empty(len(x))
+    x, image, work = x.copy(), np.empty(len(x)), np.empty(len(x))
     # Differences between passes, of the move and of the image. A last row holds the pass before.
     moves, images = np.empty((_MEMORY + 1, len(x))), np.empty((_MEMORY + 1, len(x)))
     gram = np.zeros((_MEMORY, _MEMORY))
@@ -25,7 +26,7 @@ def iterate(
     while True:
         step(data, x, image)
         passes += 1
-        residual = _distance(x, image)
+        residual = _distance(x, image, work)
         if residual <= tolerance or passes == most or residual == np.inf:
             break
         if mix:
@@ -36,14 +37,10 @@ def iterate(
 
 
 @vector_kernel
-def _distance(x: np.ndarray, image: np.ndarray) -> float:
-    """The largest move. Integers order as non-negative floats do, and their maximum vectorises."""
-    largest = np.int64(0)
+def _distance(x: np.ndarray, image: np.ndarray, work: np.ndarray) -> float:
     for i in range(len(x)):
-        move = abs(image[i] - x[i]) / max(1.0, abs(image[i]))
-        largest = np.maximum(largest, np.float64(move).view(np.int64) & 0x7FFFFFFFFFFFFFFF)
-    distance = np.int64(largest).view(np.float64)
-    return distance if np.isfinite(distance) else np.inf
+        work[i] = (image[i] - x[i]) / max(1.0, abs(image[i]))
+    return largest_size(work)
 
 
 @vector_kernel

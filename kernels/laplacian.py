@@ -3,6 +3,7 @@
 import numpy as np
 
 from .jit import kernel, vector_kernel
+from .norms import largest_size
 from .pairs import Table
 
 # The order of elimination, one over each pivot, and each eliminated team's shares by neighbour.
@@ -57,9 +58,19 @@ def _substitute(factor: Factor, x: np.ndarray) -> None:
 
 @vector_kernel
 def conjugate_gradients(
-    table: Table, ground: np.ndarray, factor: Factor, rhs: np.ndarray, tolerance: float, most: int
-) -> tuple[np.ndarray, int, float]:
-    """The solution, the passes made, and the largest correction that the factor still asks for."""
+    table: Table,
+    ground: np.ndarray,
+    factor: Factor,
+    rhs: np.ndarray,
+    tolerance: float,
+    reduction: float,
+    most: int,
+) -> tuple[np.ndarray, int, float, bool]:
+    """The solution, the passes made, the residual, and whether that is small enough.
+
+    The residual is the largest correction that the factor still asks for. It must fall to
+    `tolerance`, or to `reduction` times its first value.
+    """
     size = len(rhs)
     x, direction, work = np.zeros(size), np.zeros(size), np.empty(size)
     left = rhs.copy()
@@ -69,12 +80,13 @@ def conjugate_gradients(
         for team in range(size):
             work[team] = left[team]
         _substitute(factor, work)
-        now, unsettled = 0.0, 0
+        now, residual = 0.0, largest_size(work)
         for team in range(size):
             now += left[team] * work[team]
-            unsettled += not abs(work[team]) <= tolerance
-        if unsettled == 0 or passes == most or not np.isfinite(now):
-            break
+        if passes == 0 and residual < np.inf:
+            tolerance = max(tolerance, reduction * residual)
+        if residual <= tolerance or passes == most or residual == np.inf:
+            return x, passes, residual, residual <= tolerance
         for team in range(size):
             direction[team] = work[team] + now / before * direction[team]
         length = now / _multiply(table, ground, direction, work)
@@ -83,7 +95,3 @@ def conjugate_gradients(
             left[team] -= length * work[team]
         before = now
         passes += 1
-    residual = 0.0 if np.isfinite(now) else np.inf
-    for team in range(size):
-        residual = max(residual, abs(work[team]))
-    return x, passes, residual

@@ -11,6 +11,7 @@ from .. import checks
 from ..errors import InputError
 from ..games import Games, Name
 from ..games.build import MAX_SCORE
+from ..matchups import one_game
 from ..prediction import Odds
 from ..priors import Prior, carried_over
 from ..ranking import Ranking
@@ -38,9 +39,7 @@ class MarginRanking(Ranking):
 
     def margin(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
         """The points by which `team` should win; `venue` is its own."""
-        return (
-            self[team] - self[opponent] + self.home * {"home": 1, "neutral": 0, "away": -1}[venue]
-        )
+        return float(one_game(self, team, opponent, venue).gaps[0])
 
     @cached_property
     def ratings(self) -> np.ndarray:

@@ -27,14 +27,17 @@ class Laplacian:
         if spread > _WIDEST_PLAIN_RANGE:
             self._factorise()
 
-    def solve(self, rhs: np.ndarray, tolerance: float) -> np.ndarray:
-        """x, to about `tolerance`. A group with no ground must sum to 0 in b; its level is free."""
+    def solve(self, rhs: np.ndarray, tolerance: float, reduction: float = 0.0) -> np.ndarray:
+        """x, to about `tolerance`, or until the residual has shrunk by the factor `reduction`.
+
+        A group with no ground must sum to 0 in b, and its level in x is arbitrary.
+        """
         most = _PLAIN_PASSES if self._plain else _FACTORED_PASSES
-        x, passes, residual = conjugate_gradients(
-            self._weights, self._ground, self._factor, rhs, tolerance, most
+        x, passes, residual, settled = conjugate_gradients(
+            self._weights, self._ground, self._factor, rhs, tolerance, reduction, most
         )
         self.passes += passes
-        if residual <= tolerance:
+        if settled:
             self.residual = max(self.residual, residual)
             return x
         if not self._plain:
@@ -43,7 +46,7 @@ class Laplacian:
                 f"(residual {residual:.1e}); the games' weights may be too uneven"
             )
         self._factorise()
-        return self.solve(rhs, tolerance)
+        return self.solve(rhs, tolerance, reduction)
 
     def _factorise(self) -> None:
         self._factor = _sampled_factor(self._games.groups, self._weights, self._ground)

@@ -1,0 +1,47 @@
+"""The rating percentage index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..games import Games
+from ..kernels.schedule_strength import opponents_fractions
+from ..ranking import Ranking
+from ..registry import method
+from ..solvers.pairs import by_pair, won_and_lost
+
+_EXPECTED, _UNEXPECTED = 0.6, 1.4  # basketball's weights for a home win and for a road win
+
+
+@method()
+def rpi(
+    games: Games, *, weights: Sequence[float] = (0.25, 0.5, 0.25), venue: bool = False
+) -> Ranking:
+    """A weighted sum of the win fractions of a team, its opponents and their opponents.
+
+    RPI = .25 WP + .50 OWP + .25 OOWP, or other `weights`. An opponent's record leaves out its games
+    against the team, and is 1/2 if that empties it. With `venue`, as in college basketball, a home
+    win or road loss counts 0.6 in WP, and a road win or home loss 1.4.
+    """
+    if not isinstance(weights, Sequence | np.ndarray) or len(weights) != 3:
+        raise InputError(f"weights must be three numbers, such as 0.25,0.5,0.25, not {weights!r}")
+    own, first, second = (checks.within("each of weights", part, 0, 1e6) for part in weights)
+    if not own + first + second:
+        raise InputError("weights must not all be 0")
+    rows = games.played
+    won, lost = won_and_lost(games, rows.weight)
+    owp, oowp = opponents_fractions(by_pair(games, won, lost), by_pair(games, lost, won)[2], False)
+    if checks.flag("venue", venue):
+        won = np.where(rows.neutral, won, _EXPECTED * won)
+        lost = np.where(rows.neutral, lost, _UNEXPECTED * lost)
+    played = won + lost
+    wp = games.totals(won, lost) / games.totals(played, played)
+    return Ranking(
+        games,
+        own * wp + first * owp + second * oowp,
+        accuracy=1e-12 * (own + first + second),
+        idle_rating=(own + first + second) / 2,
+        details={"wp": wp, "owp": owp, "oowp": oowp},
+    )
