@@ -7,6 +7,8 @@ from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
+from .walkers import Simulation as Simulation
+from .walkers import simulate as simulate
 
 # Every method in the registry is an attribute too.
 def __getattr__(name: str) -> typing.Callable[..., Ranking]: ...

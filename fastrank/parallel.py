@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from . import checks
+from .errors import InputError
 
 Shared = TypeVar("Shared")
 Chunk = TypeVar("Chunk")
@@ -24,6 +25,15 @@ def thread_count(threads: int | None) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def connected(client: Any) -> contextlib.AbstractContextManager[Any]:
+    """One connection for several calls of `run_chunks`, if `client` is an address."""
+    if client is None:
+        return contextlib.nullcontext()
+    from .cluster import open_cluster
+
+    return open_cluster(client)
 
 
 def run_chunks(
@@ -44,6 +54,8 @@ def run_chunks(
     if client is not None:
         from .cluster import run_on_cluster
 
+        if threads is not None:
+            raise InputError("threads is for a local run; a cluster's workers set their own")
         yield from run_on_cluster(work, shared, chunks, client)
     elif count == 1:
         yield from (work(shared, chunk) for chunk in chunks)

@@ -11,7 +11,9 @@ _QUIET_SECONDS = 0.5
 
 
 @contextlib.contextmanager
-def progress_bar(label: str, total: float, show: bool | None) -> Iterator[Callable[[float], None]]:
+def progress_bar(
+    label: str, total: float | None, show: bool | None
+) -> Iterator[Callable[[float], None]]:
     """Yields `advance(amount)`. With `show=None` the bar appears only on a terminal."""
     wanted = sys.stderr.isatty() if show is None else checks.flag("progress", show)
     started = time.perf_counter()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from . import checks
+from .chains.exact import ChainRanking
 from .errors import InputError
 from .games import Games
 from .ranking import Ranking
@@ -27,6 +28,11 @@ class Method:
     @property
     def options(self) -> tuple[str, ...]:
         return (*self.required, *self.defaults)
+
+    @property
+    def is_chain(self) -> bool:
+        """Whether walkers can simulate it."""
+        return inspect.signature(self.function).return_annotation is ChainRanking
 
     def run(self, games: Games, options: Mapping[str, Any] | None = None) -> Ranking:
         """Call the method with options that came from a user as a mapping."""

@@ -41,3 +41,10 @@ def cli(monkeypatch, capfd):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not os.environ.get("FASTRANK_SLOW"):
         pytest.skip("set FASTRANK_SLOW=1 to run the slow tests")
+    if item.get_closest_marker("gpu"):
+        from fastrank.walkers.gpu import require_gpu
+
+        try:
+            require_gpu()
+        except ValueError:
+            pytest.skip("needs a CUDA device")

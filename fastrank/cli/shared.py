@@ -1,5 +1,6 @@
 """What every command shares: the app, groups of options, and standard error."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
@@ -44,12 +45,30 @@ def command(function: Callable[..., None]) -> None:
     def run(**values: Any) -> None:
         for name, group in groups.items():
             values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
-        function(**values)
+        with _announcing_compilation():
+            function(**values)
 
     flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     app.command()(run)
+
+
+def _announcing_compilation() -> contextlib.AbstractContextManager[Any]:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        told = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.told:
+                self.told = True
+                tell("Compiling kernels for this machine; later runs reuse them.")
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    return event.install_listener("numba:compile", Announcer())
 
 
 def tell(message: str) -> None:

@@ -69,6 +69,18 @@ class Sink:
 
             save_plot((draw or report.plot)(), self.plot)
 
+    def view(self, chosen: str | None, views: tuple[str, ...]) -> str:
+        """Which of a command's plots to draw; the first by default."""
+        from .. import checks
+
+        if chosen is not None and self.plot is None:
+            raise InputError("--view chooses what --plot draws; add --plot FILE")
+        return checks.choice("--view", chosen or views[0], views)
+
+    def drawing_top(self, plot: "Callable[..., Figure]") -> "Callable[[], Figure]":
+        """A plot that shows as many teams as --top asks for."""
+        return lambda: plot() if self.top is None else plot(self.top)
+
     @property
     def _format(self) -> str:
         if self.format is not None:

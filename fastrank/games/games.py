@@ -242,6 +242,8 @@ class Games:
 
             sources += (os.fspath(members),)
             members = read_members(members)
+        if not isinstance(members, Iterable):
+            raise InputError(f"members must be names or a file of names, not {members!r}")
         known = Directory(self.names)
         asked = {name_key(name): name for name in members}.values()
         absent = tuple(name for name in asked if known.get(name) is None)

@@ -23,4 +23,5 @@ def rank(
     chosen = find_method(method)
     games = source.load()
     sink.check(games)
-    sink.emit(chosen.run(games, settings.options()))
+    ranking = chosen.run(games, settings.options())
+    sink.emit(ranking, sink.drawing_top(ranking.plot))

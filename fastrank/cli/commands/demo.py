@@ -1,0 +1,24 @@
+from typing import Annotated
+
+import typer
+
+from ..shared import Seed, Threads, command, parse_count
+
+
+@command
+def demo(
+    steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
+    seed: Seed = 0,
+    threads: Threads = None,
+) -> None:
+    """Rank a synthetic league by a billion walker steps, then by Bayes."""
+    from ...games.synthetic import synthetic
+    from ...methods.bayesian import bayes
+    from ...walkers import simulate
+
+    games = synthetic(seed=seed)
+    walked = simulate(games, steps=parse_count("--steps", steps), seed=seed, threads=threads)
+    print("A synthetic league, ranked by random walkers and by exact algebra\n")
+    print(walked.text(10), *walked.remarks, sep="\n", flush=True)
+    print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
+    print(bayes(games).text(10))

@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from ..settings import Settings
+from ..shared import Device, Scheduler, Seed, Threads, command, parse_count
+from ..sink import Sink
+from ..source import Source
+
+
+@command
+def simulate(
+    source: Source,
+    settings: Settings,
+    sink: Sink,
+    steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
+    seed: Seed = 0,
+    threads: Threads = None,
+    method: Annotated[
+        str, typer.Option("--method", "-m", metavar="NAME", help="Any method that is a chain.")
+    ] = "random-walk",
+    device: Device = "cpu",
+    scheduler: Scheduler = None,
+    view: Annotated[
+        str | None, typer.Option(metavar="shares|error", help="What --plot draws.")
+    ] = None,
+) -> None:
+    """Rank by real random walkers, beside the exact answer."""
+    from ... import walkers
+
+    count = parse_count("--steps", steps)
+    view = sink.view(view, ("shares", "error"))
+    games = source.load()
+    sink.check(games)
+    result = walkers.simulate(
+        games,
+        steps=count,
+        seed=seed,
+        threads=threads,
+        method=method,
+        options=settings.options(),
+        device=device,
+        client=scheduler,
+    )
+    sink.emit(result, result.plot_error if view == "error" else sink.drawing_top(result.plot))
