@@ -15,6 +15,7 @@ from ..solvers.laplacian import Laplacian
 from ..solvers.pairs import by_pair, centred, won_and_lost
 
 _TOLERANCE = 1e-10  # on a Newton step, whose own error is far smaller
+_NOISE = 1e-6  # steps below this that stop shrinking are rounding, from very uneven weights
 _MOST_STEPS = 500
 _SAFE_CHANGE = 1.5  # a step that changes no game's log odds by more always gains likelihood
 _WIDEST_LOG = 700.0
@@ -31,7 +32,7 @@ def bradley_terry(
     wins must lead from every team in it to every other. `half_life` is in days.
     """
     prior = 0.0 if prior_games == 0 else checks.within("prior_games", prior_games, 1e-6, 1e9)
-    won, lost = won_and_lost(games, games.weights(half_life))
+    won, lost = won_and_lost(games.played, games.weights(half_life))
     wins, losses = by_pair(games, won, lost), by_pair(games, lost, won)
     if not prior:
         _require_finite_ratings(games, wins, losses)
@@ -41,7 +42,7 @@ def bradley_terry(
         np.exp(logs),
         iterations=passes,
         residual=residual,
-        accuracy=1e-9,
+        accuracy=10 * max(residual, _TOLERANCE),
         multiplicative=True,
         by_group=not prior,
         idle_rating=1.0,
@@ -66,11 +67,11 @@ def _newton(
             step += (np.bincount(groups, pull) / np.bincount(groups, ground))[groups]
         else:
             step = centred(step, groups)
-        change = widest_change(wins, step, prior > 0)
+        before, change = change, widest_change(wins, step, prior > 0)
         if change > _SAFE_CHANGE:
             step *= max(_SAFE_CHANGE, math.log1p(change)) / change
         logs += step
-        if change <= _TOLERANCE:
+        if change <= _TOLERANCE or before <= change <= _NOISE:
             return logs, passes, change
         if not np.abs(logs).max() < _WIDEST_LOG:
             raise ConvergenceError(

@@ -6,8 +6,9 @@ import numpy as np
 
 from .. import checks
 from ..errors import InputError
-from ..games import Games
+from ..games import Games, Rows
 from ..kernels.cwr import settle_cwr, surplus
+from ..kernels.pairs import Table
 from ..ranking import Ranking
 from ..registry import method
 from ..solvers.fixed_point import fixed_point
@@ -28,9 +29,10 @@ VARIANTS = {
     "full": Constants(3.6, 2.57, 2.7, 1.9),
 }
 _OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": Constants._fields}
-# With b = 0, a win counts as if the loser had this much more, in units of the mean rating.
-# Otherwise results with no circle of wins would have no consistent ratings at all.
-LEAST_WIN = 1e-9
+# With b = 0, results with no circle of wins have no consistent ratings at all. So where circles
+# are scarce, a win counts as if the loser had this much more, in units of the mean rating.
+LEAST_WIN = 1e-4
+_WARM_UP = 500
 
 
 @method()
@@ -50,16 +52,12 @@ def cwr(
     `variant` is "wins" (b = 0), "losses" (h = 1) or "full"; constants left out take fitted values.
     """
     constants = cwr_constants(variant, b=b, gamma=gamma, home_win=home_win, home_loss=home_loss)
-    rows, groups = games.played, games.groups
-    won, lost = won_and_lost(games, rows.weight)
-    home_wins = np.where(rows.neutral, won, constants.home_win * won)
-    home_losses = constants.b * np.where(rows.neutral, lost, constants.home_loss * lost)
-    away_losses = constants.b * won
-    table = by_pair(games, home_wins + home_losses, lost + away_losses, keep_zeros=False)
-    if constants.b:
-        offset = -constants.gamma * games.totals(home_losses, away_losses)
-    else:
-        offset = LEAST_WIN * games.totals(home_wins, lost)
+    groups = games.groups
+    to_home, to_away, home_offset, away_offset = cwr_terms(games.played, constants)
+    table = by_pair(games, to_home, to_away, keep_zeros=False)
+    offset = games.totals(home_offset, away_offset)
+    if not constants.b:
+        offset *= _few_circles(table, groups)
 
     # A pooled node has so many losses that it would always be the minimum and flatten the rest.
     ranked = len(groups) - games.field.pooled
@@ -67,7 +65,11 @@ def cwr(
     league = (table, offset, groups, sizes, ranked)
     even = np.ones(len(groups))
     even[ranked:] = 0
-    y, passes, residual = fixed_point("cwr", settle_cwr, league, even, len(table[2]))
+    y = even
+    if not constants.b and offset.any():
+        # There may be several fixed points, so head for the one that plain iteration would reach.
+        y, _, _ = settle_cwr(league, even, 0.0, _WARM_UP, False)
+    y, passes, residual = fixed_point("cwr", settle_cwr, league, y, len(table[2]))
     above = np.empty(len(y))
     total, swing = surplus(league, y, above)
     level = (total <= 1e-10 * swing)[groups]
@@ -75,6 +77,21 @@ def cwr(
     return Ranking(
         games, z, iterations=passes, residual=residual, accuracy=1e-9 / sizes[0], by_group=True
     )
+
+
+def cwr_terms(rows: Rows, constants: Constants) -> tuple[np.ndarray, ...]:
+    """What each game adds to the home and away team's u: factors on the other's z, then offsets.
+
+    z is scaled to a mean of 1 here.
+    """
+    won, lost = won_and_lost(rows, rows.weight)
+    home_wins = np.where(rows.neutral, won, constants.home_win * won)
+    if not constants.b:
+        return home_wins, lost, LEAST_WIN * home_wins, LEAST_WIN * lost
+    home_losses = constants.b * np.where(rows.neutral, lost, constants.home_loss * lost)
+    away_losses = constants.b * won
+    offsets = -constants.gamma * home_losses, -constants.gamma * away_losses
+    return home_wins + home_losses, lost + away_losses, *offsets
 
 
 def cwr_constants(variant: str = "full", **given: float | None) -> Constants:
@@ -86,3 +103,15 @@ def cwr_constants(variant: str = "full", **given: float | None) -> Constants:
                 raise InputError(f"cwr's variant {variant!r} does not use {name}")
             constants = constants._replace(**{name: checks.within(name, value, 0, 1000)})
     return constants
+
+
+def _few_circles(wins: Table, groups: np.ndarray) -> np.ndarray:
+    """For each team, whether no circle of wins takes in over ten teams and half of its group."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    start, loser, weight = wins
+    graph = csr_array((weight, loser.astype(np.int32), start.astype(np.int32)), (len(groups),) * 2)
+    _, circle = connected_components(graph, connection="strong")
+    in_most = np.bincount(circle)[circle] > np.maximum(np.bincount(groups) / 2, 10)[groups]
+    return (np.bincount(groups, in_most) == 0)[groups]

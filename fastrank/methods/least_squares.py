@@ -36,6 +36,8 @@ class MarginRanking(Ranking):
     home: float = field(kw_only=True)
     sigma: float = field(kw_only=True)  # the deviation of a future margin from its prediction
     noise: float = field(kw_only=True)  # the part of that which exact ratings would leave
+    belief: Belief = field(kw_only=True)  # what was assumed before the games
+    margins: np.ndarray = field(kw_only=True)  # the played games' margins, as they were fitted
 
     def margin(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
         """The points by which `team` should win; `venue` is its own."""
@@ -108,6 +110,8 @@ def least_squares(
         home=fit.home,
         sigma=fit.sigma,
         noise=fit.noise,
+        belief=belief,
+        margins=margin,
     )
 
 

@@ -22,7 +22,7 @@ def pagerank(games: Games, *, damping: float = DAMPING, half_life: float | None 
     all teams. The ratings are unique and sum to 1. `damping` is d; `half_life` is in days.
     """
     damping = checks.within("damping", damping, 0, _MOST_DAMPING)
-    won, lost = won_and_lost(games, games.weights(half_life))
+    won, lost = won_and_lost(games.played, games.weights(half_life))
     _, loser, wins = votes = by_pair(games, won, lost, keep_zeros=False)
     wins *= damping / games.totals(lost, won).take(loser)
     start = np.ones(len(games.teams))

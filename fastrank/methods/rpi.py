@@ -31,7 +31,7 @@ def rpi(
     if not own + first + second:
         raise InputError("weights must not all be 0")
     rows = games.played
-    won, lost = won_and_lost(games, rows.weight)
+    won, lost = won_and_lost(rows, rows.weight)
     owp, oowp = opponents_fractions(by_pair(games, won, lost), by_pair(games, lost, won)[2], False)
     if checks.flag("venue", venue):
         won = np.where(rows.neutral, won, _EXPECTED * won)

@@ -22,29 +22,31 @@ def fixed_point(
     data: Any,
     start: np.ndarray,
     entries: int,
-    rescue: Callable[[np.ndarray], Outcome | None] | None = None,
+    rescue: Callable[[np.ndarray, float], Outcome | None] | None = None,
 ) -> Outcome:
     """The fixed point, the passes made and the residual, by a kernel built on `anderson.iterate`.
 
     Acceleration nearly always succeeds at once, but has no guarantee. So each failed attempt is
     followed by twice as many plain passes, and the next attempt starts from where those ended.
-    `rescue(x)` is a slower solver to try after the first failure; it may decline with None.
+    `rescue(x, work)` is a dearer solver, which declines until that work would have paid for it.
     """
-    budget = min(max(_MOST_WORK / (entries + 10 * len(start)), 8 * _FIRST_ROUND), _MOST_PASSES)
-    made, length = 0, _FIRST_ROUND
+    cost = entries + 20 * len(start)
+    budget = min(max(_MOST_WORK / cost, 8 * _FIRST_ROUND), _MOST_PASSES)
+    made, length, residual = 0, _FIRST_ROUND, np.inf
     while made < budget:
         x, passes, residual = settle(data, start, TOLERANCE, length, True)
         made += passes
         if residual <= TOLERANCE:
             return x, made, residual
-        if rescue is not None and (rescued := rescue(start)) is not None:
+        if rescue is not None and (rescued := rescue(start, made * cost)) is not None:
             return rescued[0], made + rescued[1], rescued[2]
-        rescue = None
-        start, passes, residual = settle(data, start, TOLERANCE, 2 * length, False)
+        x, passes, residual = settle(data, start, TOLERANCE, 2 * length, False)
         made += passes
         if residual <= TOLERANCE:
-            return start, made, residual
+            return x, made, residual
         if not np.isfinite(residual):
             break
-        length = min(2 * length, int(budget / 8))
+        start, length = x, min(2 * length, int(budget / 8))
+    if rescue is not None and (rescued := rescue(start, _MOST_WORK)) is not None:
+        return rescued[0], made + rescued[1], rescued[2]
     raise ConvergenceError(f"{name} did not converge in {made:,} passes (residual {residual:.1e})")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..games import Games
+from ..games import Games, Rows
 from ..kernels.pairs import Table, pair_table, reached
 
 
@@ -23,9 +23,9 @@ def _fixed(values: np.ndarray) -> np.ndarray:
     return values
 
 
-def won_and_lost(games: Games, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def won_and_lost(rows: Rows, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weight of each game that the home team won, and that it lost; a tie is half of each."""
-    won = weight * games.played.result
+    won = weight * rows.result
     return won, weight - won
 
 
