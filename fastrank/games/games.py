@@ -38,6 +38,7 @@ class Games:
     min_games: int | None = None
     source_notes: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # the files read, so that no output overwrites one
+    undated: str = ""  # why the source's dates were not taken, if it had any
     strengths: Mapping[Name, float] | None = None  # the truth, in a synthetic league
 
     @staticmethod
@@ -202,6 +203,8 @@ class Games:
 
     def require_dates(self, purpose: str) -> None:
         undated = np.isnat(self.rows.date) & ~np.isnan(self.rows.result)
+        if undated.any() and self.undated:
+            raise InputError(f"{purpose} needs dates, but {self.undated}")
         self._require(undated, self.rows, self.names, purpose, "dates")
 
     @staticmethod
@@ -223,6 +226,8 @@ class Games:
         wanted = [checks.whole("season", year, 1, 9999) for year in asked]
         present = _seasons_of(self.rows)
         if not present:
+            if self.undated:
+                raise InputError(f"choosing a season needs dates, but {self.undated}")
             raise InputError("these games have no seasons or dates to choose a season by")
         absent = sorted(set(wanted) - set(present))
         if absent:
