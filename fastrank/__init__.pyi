@@ -7,6 +7,7 @@ from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
+from .reading import read as read
 from .walkers import Simulation as Simulation
 from .walkers import simulate as simulate
 

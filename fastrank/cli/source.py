@@ -1,11 +1,12 @@
 """The options that say which games a command works on."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import InputError
+from .settings import split_assignment
 
 if TYPE_CHECKING:
     from ..games import Games
@@ -37,14 +38,36 @@ class Source:
         list[str] | None,
         typer.Option(metavar="A,B[,DATE]", help="Reverse the result between two teams."),
     ] = None
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROLE=HEADER", help="What a column means, as in winner=Victor."),
+    ] = None
+    aliases: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A table of alias and name; merges teams.")
+    ] = None
+    day_first: Annotated[
+        bool | None,
+        typer.Option("--day-first/--month-first", help="How to read dates such as 03/04/2015."),
+    ] = None
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="The local zone, for times given in UTC.")
+    ] = None
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A spreadsheet's tab.  [default: the first]")
+    ] = None
+    layout: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The files' layout.  [default: by content]")
+    ] = None
 
     def read(self) -> "Games":
         """The files as they are, before any selection."""
         from ..reading import read
 
-        if not self.files:
-            raise InputError("name at least one file of games")
-        return read(self.files)
+        return read(self.files or [], **self.reading_options())
+
+    def reading_options(self) -> dict[str, Any]:
+        names = ("aliases", "day_first", "timezone", "sheet", "layout")
+        return {"columns": _columns(self.column or [])} | {n: getattr(self, n) for n in names}
 
     def select(self, games: "Games") -> "Games":
         games = games.select(
@@ -61,6 +84,18 @@ class Source:
 
     def load(self) -> "Games":
         return self.select(self.read())
+
+
+def _columns(assignments: list[str]) -> dict[str, str | int | None]:
+    """A number is a position, and nothing after the sign ignores the role."""
+    columns: dict[str, str | int | None] = {}
+    for assignment in assignments:
+        role, header = split_assignment("--column", assignment)
+        role = role.replace("-", "_")
+        if role in columns:
+            raise InputError(f"--column {role} is given twice")
+        columns[role] = int(header) if header.isdecimal() and len(header) < 4 else header or None
+    return columns
 
 
 def _years(spans: list[str]) -> list[int]:

@@ -39,10 +39,11 @@ def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: An
     return Games(names, rows, listed=listed, source_notes=notes, **about)
 
 
-def check_size(teams: int, games: int) -> None:
+def check_size(teams: int, games: int, source: str = "") -> None:
     for count, limit, what in ((teams, MAX_TEAMS, "teams"), (games, MAX_GAMES, "games")):
         if count > limit:
-            raise InputError(f"{count:,} {what} is past the limit of {limit:,}")
+            place = f"{source}: " if source else ""
+            raise InputError(f"{place}{count:,} {what} is past the limit of {limit:,}")
 
 
 def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:

@@ -1,0 +1,65 @@
+"""Seasons from dates alone: a season ends at a long gap in the calendar."""
+
+import numpy as np
+
+_YEAR = 365.2425
+_SHORTEST_OFF_SEASON = 21
+# Leagues that stopped in March 2020 and were back by the end of July were finishing a season.
+_PAUSE = np.array(["2020-03-01", "2020-03-31", "2020-07-31"], "M8[D]").view(np.int64)
+
+
+def infer_seasons(dates: np.ndarray, *, by_calendar: bool = False) -> np.ndarray:
+    """The year in which each date's season began; 0 for NaT. Year-round play goes by calendar."""
+    known = ~np.isnat(dates)
+    seasons = np.zeros(len(dates), np.int16)
+    if not known.any():
+        return seasons
+    which = slice(None) if known.all() else known
+    numbers = dates[which].view(np.int64)
+    first = numbers.min()
+    offsets = numbers - first
+    games = np.bincount(offsets)
+    played = np.flatnonzero(games)
+    days = played + first
+    starts = None if by_calendar else _season_starts(days)
+    by_day = np.zeros(len(games), np.int16)
+    by_day[played] = _years(days) if starts is None else _labels(days, games[played], starts)
+    seasons[which] = by_day.take(offsets)
+    return seasons
+
+
+def _season_starts(days: np.ndarray) -> np.ndarray | None:
+    """Where in the sorted days each season starts; None if play goes on for over a year."""
+    gaps = np.diff(days)
+    paused = (days[:-1] >= _PAUSE[0]) & (days[:-1] <= _PAUSE[1]) & (days[1:] <= _PAUSE[2])
+    gaps[paused] = np.minimum(gaps[paused], _SHORTEST_OFF_SEASON)
+    starts, pending = [], [(0, len(days) - 1)]
+    while pending:
+        low, high = pending.pop()
+        rest_of_year = _YEAR - (days[high] - days[low])
+        cut = low + int(gaps[low:high].argmax()) if high > low else low
+        if high > low and gaps[cut] > max(rest_of_year, _SHORTEST_OFF_SEASON - 1):
+            if paused[cut] and rest_of_year > -_SHORTEST_OFF_SEASON:
+                starts.append(low)
+            else:
+                pending += [(low, cut), (cut + 1, high)]
+        elif rest_of_year < 0:
+            return None
+        else:
+            starts.append(low)
+    return np.sort(starts)
+
+
+def _labels(days: np.ndarray, games: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Counted in years from the longest season, so that half a season is named like a whole one."""
+    sizes = np.diff(starts, append=len(days))
+    middles = np.add.reduceat(days * games, starts) / np.add.reduceat(games, starts)
+    longest = sizes.argmax()
+    # A tenth of the way in, since a season of one calendar year may open on New Year's Eve.
+    year = _years(days[starts[longest] + sizes[longest] // 10])
+    labels = year + np.rint((middles - middles[longest]) / _YEAR)
+    return np.repeat(labels.clip(1, 9999), sizes)
+
+
+def _years(days: np.ndarray) -> np.ndarray:
+    return np.asarray(days).astype("M8[D]").astype("M8[Y]").astype(np.int64) + 1970

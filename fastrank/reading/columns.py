@@ -1,0 +1,95 @@
+"""A column as its distinct texts and a code for each row, so that each text is parsed once."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+# What pandas and Polars call a column whose header was blank or repeated.
+_LIBRARY_NAMING = re.compile(r"^Unnamed: \d+$|_duplicated_\d+$|(?<=\D)\.\d$")
+_MISSING = frozenset(
+    [
+        "",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "nat",
+        "null",
+        "none",
+        "-",
+        "--",
+        "\u2013",
+        "\u2014",
+        "?",
+        "tbd",
+        "tba",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    texts: list[str]  # stripped; a blank is ""; every one is used, and two may be equal
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> "Column":
+        place: dict[str, int] = {}
+        codes = np.array([place.setdefault(cell, len(place)) for cell in cells], np.int32)
+        return cls([text.strip() for text in place], codes)
+
+    @classmethod
+    def from_categorical(cls, series: pl.Series) -> "Column":
+        """From a series whose categories are its own, as `own_categories` makes them."""
+        assert isinstance(series.dtype, pl.Categorical)
+        texts = [text.strip() for text in series.dtype.categories.to_series().to_list()]
+        codes = series.to_physical()
+        if codes.null_count():
+            codes = codes.fill_null(len(texts))
+            texts.append("")
+        return cls(texts, codes.to_numpy().view(np.int32))
+
+    def __getitem__(self, row: int) -> str:
+        return self.texts[self.codes[row]]
+
+    def map(self, convert: Callable[[str], Any], dtype: Any = bool) -> np.ndarray:
+        return self.spread(np.array([convert(text) for text in self.texts], dtype))
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """For each row, the value that stands for its text."""
+        return values.take(self.codes)
+
+    def take(self, rows: np.ndarray) -> "Column":
+        codes = self.codes[rows]
+        used = np.zeros(len(self.texts), bool)
+        used[codes] = True
+        texts = [self.texts[index] for index in np.flatnonzero(used).tolist()]
+        return Column(texts, (np.cumsum(used, dtype=np.int32) - 1).take(codes))
+
+
+def own_categories() -> pl.Categorical:
+    return pl.Categorical(pl.Categories.random())
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell that is not a name says nothing."""
+    return text.lower() in _MISSING
+
+
+def header_key(header: str) -> str:
+    """Home Team, home_team and homeTeam have the same key."""
+    return "".join(filter(str.isalnum, _LIBRARY_NAMING.sub("", header).casefold()))
+
+
+def numbered(names: Iterable[str], joint: str = "#") -> list[str]:
+    """The names, with a repeated `pts` as `pts#2`."""
+    counts: dict[str, int] = {}
+    unique = []
+    for name in names:
+        counts[name] = counts.get(name, 0) + 1
+        unique.append(name if counts[name] == 1 else f"{name}{joint}{counts[name]}")
+    return unique

@@ -1,0 +1,132 @@
+"""What particular sources do that the roles of their columns cannot express."""
+
+import datetime
+import re
+
+import numpy as np
+
+from ..games.rows import Stage
+from . import values
+from .columns import Column
+from .companions import beside
+from .dates import read_days, zoned_time
+from .sheets import Sheet
+from .side_tables import read_table
+
+_FIRST_KICKOFF_TIMES = datetime.date(2001, 7, 1)
+_LAST_UNFLAGGED_BOWLS = 2007
+# No American game starts between 06:00 and 11:00 UTC, so the local day turns in between.
+_DAY_TURNS = datetime.timedelta(hours=8)
+_POLL_RANK = re.compile(r"^\(\d+\)\s*")
+_BOWL = re.compile(
+    r"Bowl(?: [IVXL]+)?\s*(?:\(|$)|Playoff|(?:National|BCS|College Football) Championship",
+    re.IGNORECASE,
+)
+_KAGGLE_LAST_REGULAR_DAY = 132
+
+
+def american_days(sheet: Sheet) -> None:
+    """Kick-off times in UTC as the local day of play, so that Saturday night is not Sunday."""
+
+    def local(text: str) -> str:
+        try:
+            moment = zoned_time(text)
+        except ValueError:
+            return text
+        if moment is None:
+            return text
+        moment = moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta())
+        plain = moment.date() < _FIRST_KICKOFF_TIMES and moment.time() == datetime.time()
+        return str((moment if plain else moment - _DAY_TURNS).date())
+
+    times = sheet.columns["date"]
+    sheet.rewrite("date", lambda text: local(text) if "0002" < text < "9999" else text)
+    # A game with no set time stands at midnight Eastern, which is also kick-off in Hawaii.
+    midnight = times.map(
+        lambda text: text[10:16].upper() in ("T04:00", "T05:00", " 04:00", " 05:00")
+    )
+    mainland = ~sheet.test("home", lambda name: name.lower().startswith("hawai"))
+    unset = sheet.test("time_unknown", lambda text: values.FLAGS.get(text.lower()))
+    unset |= times.map(lambda text: text.startswith("2001")) & mainland
+    sheet.known["date"] = read_days(sheet) + (midnight & unset).astype("m8[D]")
+
+
+def college_football_data(sheet: Sheet) -> None:
+    american_days(sheet)
+    stage = sheet.columns["stage"].map(values.stage, np.int8)
+    conference = sheet.test("notes", lambda text: "championship" in text.lower())
+    conference &= _same_conference(sheet) & (stage == Stage.REGULAR)
+    sheet.known["stage"] = np.where(conference, Stage.TITLE, stage)
+    season = sheet.parse("season", values.season, "a year", 0, int)
+    neutral = sheet.parse("neutral", values.flag, "true or false", False, bool)
+    neutral |= (stage == Stage.POSTSEASON) & (season <= _LAST_UNFLAGGED_BOWLS)
+    sheet.known["venue"] = (~neutral).astype(np.int8)
+    if "home_division" in sheet and "away_division" in sheet:
+        for side in ("home", "away"):
+            major = sheet.test(f"{side}_division", lambda text: text.lower() == "fbs")
+            sheet.known[f"{side}_outsider"] = ~major
+
+
+def _same_conference(sheet: Sheet) -> np.ndarray:
+    if "home_conference" not in sheet or "away_conference" not in sheet:
+        return np.ones(len(sheet), bool)
+    return sheet.same_text("home_conference", "away_conference")
+
+
+def sports_reference(sheet: Sheet) -> None:
+    for side in sheet.sides:
+        sheet.rewrite(side, lambda name: _POLL_RANK.sub("", name))
+    sheet.rewrite("venue", lambda mark: mark or "home")
+    days = sheet.known["date"] = read_days(sheet)
+    # Some stadiums are called Bowl too.
+    winter = np.isin(days.astype("M8[M]").view(int) % 12, (11, 0))
+    title = sheet.test("notes", lambda text: "championship" in text.lower())
+    bowl = sheet.test("notes", _BOWL.search) & winter
+    sheet.known["stage"] = np.where(bowl, Stage.POSTSEASON, np.where(title, Stage.TITLE, 0))
+
+
+def named_site(sheet: Sheet) -> None:
+    sheet.known["venue"] = sheet.columns["site"].map(lambda site: not site, np.int8)
+
+
+def massey(sheet: Sheet) -> None:
+    first, second = (
+        sheet.parse(role, lambda text: values.VENUES[text], "1, 0 or -1", 0, np.int8)
+        for role in ("home_field", "away_field")
+    )
+    sheet.known["venue"] = np.sign(first - second)
+
+
+def retrosheet(sheet: Sheet) -> None:
+    """A forfeit stands as 9-0 whatever the score was, and a no-decision does not count."""
+    forfeit = sheet.columns["forfeit"]
+    for role, side in (("home_score", "H"), ("away_score", "V")):
+        scores = sheet.columns[role]
+        awarded = {"H": "0", "V": "0", "T": ""} | {side: "9"}
+        if not awarded.keys().isdisjoint(forfeit.texts):
+            rows = range(len(sheet))
+            sheet.columns[role] = Column.of(awarded.get(forfeit[i], scores[i]) for i in rows)
+
+
+def tennis(sheet: Sheet) -> None:
+    walkover = sheet.test("sets", lambda text: text.upper().startswith(("W/O", "WALKOVER")))
+    sheet.known["result"] = np.where(walkover, np.nan, 1.0)
+    sheet.note("each match is dated on its tournament's first day")
+
+
+def kaggle(sheet: Sheet) -> None:
+    """Days are counted from each season's day zero, which a third file gives."""
+    day = sheet.parse("day_number", lambda text: np.int16(values.number(text)), "a day", -1, int)
+    sheet.known["week"] = day // 7
+    sheet.known["stage"] = np.where(day > _KAGGLE_LAST_REGULAR_DAY, Stage.POSTSEASON, 0)
+    for path in beside(sheet, ["MSeasons.csv", "WSeasons.csv", "Seasons.csv"])[:1]:
+        table = read_table(path)
+        if {"season", "day_zero"} <= set(table.columns):
+            zero = dict(zip(table["season"], table["day_zero"].fill_null(""), strict=True))
+            seasons = sheet.columns["season"]
+            sheet.columns["date"] = Column([zero.get(t, "") for t in seasons.texts], seasons.codes)
+            sheet.headers["date"] = f"DayZero in {path}"
+            sheet.known["date"] = np.where(
+                day < 0, np.datetime64("NaT"), read_days(sheet) + day.astype("m8[D]")
+            )
+            sheet.sources.append(path)

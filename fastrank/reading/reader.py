@@ -1,0 +1,200 @@
+"""`read`: any number of sources as one `Games`."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..games import Games
+from ..games.build import build_games, check_size
+from ..games.games import Members
+from ..games.names import name_key
+from ..games.rows import Rows
+from ..games.seasons import infer_seasons
+from ..tables import counted
+from . import settle
+from .columns import is_missing
+from .companions import name_teams
+from .dates import time_zone
+from .grids import is_frame, open_grid
+from .layouts import LAYOUTS
+from .meaning import Arrays, interpret
+from .recognise import ColumnMap, check_mapping, recognise
+from .sheets import Sheet
+from .side_tables import read_aliases
+
+_MOST_NOTES = 6
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The games, and what was understood on the way to them."""
+
+    games: Games
+    sheets: list[Sheet]
+    duplicates: list[str]
+
+
+def read(
+    source: Any,
+    *,
+    columns: ColumnMap | None = None,
+    aliases: Any = None,
+    members: Members | None = None,
+    day_first: bool | None = None,
+    timezone: str | None = None,
+    sheet: str | int | None = None,
+    layout: str | None = None,
+) -> Games:
+    """Games from a path, a URL, "-", an open file, a pandas or Polars frame, or a list of those.
+
+    The layout is recognised by content, unless `layout` names it. `columns` maps roles to headers
+    or to positions from 1, as `{"winner": "Victor", "loser": 2}`; None ignores a role. `aliases`
+    (a mapping, or a table of alias and name) merges teams, and `members` is as in `Games.select`.
+    `day_first` settles dates such as 03/04/2015, `timezone` turns times that name their zone into
+    local days, and `sheet` is a spreadsheet tab's name, or its number from 1.
+    """
+    reading = read_in_full(source, columns, aliases, day_first, timezone, sheet, layout)
+    return reading.games if members is None else reading.games.select(members=members)
+
+
+def read_in_full(
+    source: Any,
+    columns: ColumnMap | None = None,
+    aliases: Any = None,
+    day_first: bool | None = None,
+    timezone: str | None = None,
+    sheet: str | int | None = None,
+    layout: str | None = None,
+) -> Reading:
+    mapping = check_mapping(columns)
+    if layout is not None:
+        checks.choice("layout", layout, LAYOUTS)
+    if day_first is not None:
+        checks.flag("day_first", day_first)
+    if timezone is not None:
+        time_zone(str(timezone))
+    renamed = {} if aliases is None else read_aliases(aliases)
+    sheets: list[Sheet] = []
+    for each in _listed(source):
+        found = recognise(open_grid(each, sheet), mapping, layout)
+        found.grid.release()
+        found.day_first, found.timezone = day_first, timezone and str(timezone)
+        sheets.append(found)
+        check_size(0, sum(map(len, sheets)))
+    for found in sheets:
+        _name_teams(found, renamed, alone=len(sheets) == 1)
+    reading = _combine(sheets)
+    if isinstance(aliases, str | os.PathLike):
+        sources = (*reading.games.sources, os.path.expanduser(aliases))
+        reading = replace(reading, games=replace(reading.games, sources=sources))
+    return reading
+
+
+def _listed(source: Any) -> list[Any]:
+    single = isinstance(source, str | bytes) or is_frame(source) or hasattr(source, "read")
+    sources = list(source) if isinstance(source, Iterable) and not single else [source]
+    if not sources:
+        raise InputError("name at least one file of games")
+    seen = set()
+    for each in sources:
+        if isinstance(each, str | os.PathLike):
+            if (path := os.path.abspath(each)) in seen:
+                raise InputError(f"{each} is given twice")
+            seen.add(path)
+    return sources
+
+
+def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
+    numbered = sheet.layout.name_files is not None and not name_teams(sheet)
+    if aliases:
+        for role in ("home", "away", "winner", "loser", "team1", "team2"):
+            sheet.rewrite(role, lambda name: aliases.get(name_key(name), name))
+    if numbered and any(map(str.isdecimal, sheet.columns[sheet.sides[0]].texts)):
+        advice = "put its file of teams beside it, or give that file as aliases"
+        if not alone and sheet.layout.first_row:  # Massey numbers each file's teams afresh
+            raise InputError(f"{sheet.grid.name} has numbers for teams; {advice}")
+        sheet.note(f"teams are shown by number; {advice}")
+
+
+def _combine(sheets: list[Sheet]) -> Reading:
+    spellings: list[str] = []
+    conferences: dict[str, tuple[int, str]] = {}
+    parts = []
+    for sheet in sheets:
+        arrays = interpret(sheet) | _conferences(sheet, conferences)
+        if spellings:
+            arrays |= {side: arrays[side] + len(spellings) for side in ("home", "away")}
+        spellings += [text for side in sheet.sides for text in sheet.columns[side].texts]
+        parts.append(arrays)
+    _fill_seasons(sheets, parts)
+    # Repeats of a name across sides and files are dropped here, where it is cheap.
+    place: dict[str, int] = {}
+    team = np.array([place.setdefault(name, len(place)) for name in spellings], np.int32)
+    rows = _joined([Rows.of(**arrays) for arrays in parts]).renumbered(team)
+    sizes = list(map(len, sheets))
+    ends = np.cumsum(sizes)
+
+    def where(row: int) -> str:
+        index = int(ends.searchsorted(row, "right"))
+        return sheets[index].where(int(row - ends[index] + sizes[index]))
+
+    notes = [note for sheet in sheets for note in sheet.notes]
+    if len(notes) > _MOST_NOTES:
+        more = counted(len(notes) - _MOST_NOTES + 1, "more note")
+        notes[_MOST_NOTES - 1 :] = [f"`fastrank inspect` shows {more} on these files."]
+    games = build_games(
+        list(place),
+        rows,
+        where,
+        conferences=tuple(name for _, name in conferences.values()),
+        source_notes=tuple(notes),
+        sources=tuple(dict.fromkeys(path for sheet in sheets for path in sheet.sources)),
+    )
+    stated = ["home_outsider" in arrays for arrays in parts]
+    if any(stated):
+        games = settle.membership(games, np.repeat(stated, sizes))
+    games = settle.postseason_weeks(settle.conferences(games))
+    games, duplicates = settle.duplicates(games, sheets, where)
+    return Reading(games, sheets, duplicates)
+
+
+def _conferences(sheet: Sheet, known: dict[str, tuple[int, str]]) -> Arrays:
+    def number(name: str) -> int:
+        return -1 if is_missing(name) else known.setdefault(name_key(name), (len(known), name))[0]
+
+    roles = [role for role in ("home_conference", "away_conference") if role in sheet]
+    return {role: sheet.columns[role].map(number, np.int32) for role in roles}
+
+
+def _fill_seasons(sheets: list[Sheet], parts: list[Arrays]) -> None:
+    """The gaps are sought in all the files together, since a season may be split among them."""
+    for by_calendar in (False, True):
+        wanting = [
+            arrays
+            for sheet, arrays in zip(sheets, parts, strict=True)
+            if sheet.layout.calendar_seasons == by_calendar
+            and "date" in arrays
+            and not ("season" in arrays and arrays["season"].all())
+        ]
+        if wanting:
+            dates = [arrays["date"] for arrays in wanting]
+            seasons = infer_seasons(np.concatenate(dates), by_calendar=by_calendar)
+            pieces = np.split(seasons, np.cumsum(list(map(len, dates)))[:-1])
+            for arrays, inferred in zip(wanting, pieces, strict=True):
+                given = arrays.get("season")
+                arrays["season"] = inferred if given is None else np.where(given, given, inferred)
+    if any("season" in arrays and arrays["season"].any() for arrays in parts):
+        for sheet, arrays in zip(sheets, parts, strict=True):
+            if lacking := len(sheet) - np.count_nonzero(arrays.get("season", 0)):
+                sheet.note(f"{counted(lacking, 'game')} with no date, and so in no season")
+
+
+def _joined(parts: list[Rows]) -> Rows:
+    if len(parts) == 1:
+        return parts[0]
+    return Rows(**{name: np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])})

@@ -1,0 +1,196 @@
+"""Which layout a grid has, and which of its columns plays each role."""
+
+import functools
+from collections.abc import Mapping
+from typing import NoReturn
+
+from .. import checks
+from ..errors import InputError
+from ..tables import some
+from .columns import header_key, numbered
+from .delimited import Grid, TextGrid
+from .layouts import LAYOUTS, ROLES, Layout
+from .sheets import Sheet
+from .side_tables import header_row
+
+ColumnMap = Mapping[str, str | int | None]
+Places = dict[str, int]  # each role's column, from 0
+
+_SIDES = (("home", "away"), ("winner", "loser"), ("team1", "team2"))
+_BARE_SCORES = ("score", "pts", "points", "goals", "g", "runs")
+_OUTCOMES = {"home_score", "winner_score", "score", "result", "winner"}
+
+
+def check_mapping(columns: ColumnMap | None) -> dict[str, str | int | None]:
+    if not isinstance(columns, Mapping | None):
+        raise InputError("columns maps roles to headers, as {'winner': 'Victor', 'loser': 'Other'}")
+    for role, header in (columns or {}).items():
+        if role not in ROLES:
+            raise InputError(
+                f"columns maps a role to a header, and {role!r} is no role; "
+                f"the roles are {', '.join(ROLES)}"
+            )
+        if not isinstance(header, str | None):
+            checks.whole(f"the position of {role}", header)
+    return dict(columns or {})
+
+
+def recognise(grid: Grid, mapping: ColumnMap, only: str | None) -> Sheet:
+    """The first layout that fits, at the first row where it does."""
+    layouts = [LAYOUTS[only]] if only else list(LAYOUTS.values())
+    for row, cells in enumerate(grid.head):
+        keys = numbered(map(_key, cells))
+        for layout in layouts:
+            if layout.patterns or layout.first_row:
+                if not mapping and (sheet := _without_header(grid, layout, row)) is not None:
+                    return sheet
+            elif set(_spellings(layout.marks)) <= set(keys) and (
+                places := _places(layout, keys, mapping)
+            ):
+                named = any(isinstance(header, str) for header in mapping.values())
+                if named or not mapping or _is_header(keys) or grid.head == [cells]:
+                    return _sheet(grid, layout, places, mapping, row, cells)
+                return _sheet(grid, layout, places, mapping, row, None)
+    _refuse(grid, mapping, only)
+
+
+def _key(header: str) -> str:
+    return header_key(header) or "#"
+
+
+@functools.cache
+def _spellings(headers: str) -> tuple[str, ...]:
+    return tuple(headers.replace("_", "").split())
+
+
+def _is_header(keys: list[str]) -> bool:
+    return any(not set(keys).isdisjoint(_spellings(headers)) for headers in ROLES.values())
+
+
+def _without_header(grid: Grid, layout: Layout, row: int) -> Sheet | None:
+    places = {role: int(place) - 1 for role, place in layout.columns.items()}
+    if layout.first_row:
+        fits = layout.first_row.match(",".join(grid.head[row])) and len(grid.head[row]) > max(
+            places.values()
+        )
+        return _sheet(grid, layout, places, {}, row, None) if fits else None
+    if not isinstance(grid, TextGrid):
+        return None
+    if not any(pattern.fullmatch(grid.first_lines[row].strip()) for pattern in layout.patterns):
+        return None
+    columns, lines = grid.matches(layout.patterns, row, layout.title)
+    by_role = {role: columns[place] for role, place in places.items()}
+    return _tidied(
+        Sheet(grid, layout, places, dict.fromkeys(places, ""), by_role, lines, _SIDES[0]), row
+    )
+
+
+def _places(layout: Layout, keys: list[str], mapping: ColumnMap) -> Places | None:
+    """Where each role is, if this row is a header that names two teams."""
+    index = {key: place for place, key in enumerate(keys)}
+    given: Places = {}
+    for role, header in mapping.items():
+        if header is not None:
+            place = _find(header, index)
+            if place is None:
+                return None
+            given[role] = place
+    places = dict(given)
+    for role, headers in layout.columns.items():
+        found = (index[key] for key in _spellings(str(headers)) if key in index)
+        if role not in mapping and (free := [p for p in found if p not in given.values()]):
+            places[role] = free[0]
+    pairs = [pair for pair in _SIDES if set(pair) <= places.keys()]
+    if not pairs:
+        return None
+    sides = max(pairs, key=lambda pair: (len(given.keys() & pair), _scores_of(pair)[0] in places))
+    unwanted = {role for pair in _SIDES if pair != sides for role in (*pair, *_scores_of(pair))}
+    unwanted -= {*_scores_of(sides), "home" if sides[0] == "winner" else "winner"}
+    places = {role: place for role, place in places.items() if role not in unwanted}
+    for bare in _BARE_SCORES:  # Team, Pts, Team, Pts
+        if f"{bare}#2" in index and places.keys().isdisjoint(_scores_of(sides)):
+            in_order = _scores_of(sides)[:: 1 if places[sides[0]] < places[sides[1]] else -1]
+            places |= dict(zip(in_order, (index[bare], index[f"{bare}#2"]), strict=True))
+    if _scores_of(sides)[0] in places:
+        places = {r: p for r, p in places.items() if r not in ("score", "result") or r in given}
+    return places
+
+
+def _find(header: str | int, index: Places) -> int | None:
+    if isinstance(header, str):
+        name, mark, count = header.rpartition("#")
+        repeated = f"{_key(name)}#{count}" if mark and count.isdecimal() else ""
+        return index.get(repeated, index.get(_key(header)))
+    return int(header) - 1 if header <= len(index) else None
+
+
+def _scores_of(sides: tuple[str, str]) -> tuple[str, str]:
+    return ("winner_score", "loser_score") if sides[0] == "winner" else ("home_score", "away_score")
+
+
+def _sheet(
+    grid: Grid,
+    layout: Layout,
+    places: Places,
+    mapping: ColumnMap,
+    row: int,
+    header: list[str] | None,
+) -> Sheet:
+    sides = next(pair for pair in _SIDES if set(pair) <= places.keys())
+    if header is not None:
+        _check_outcome(grid, places, sides, header)
+    if unused := [role for role in mapping if mapping[role] is not None and role not in places]:
+        raise InputError(f"{grid.name}: {some(unused)} cannot be used with {' and '.join(sides)}")
+    indices = sorted(set(places.values()))
+    width = len(header or max(grid.head[row:], key=len))
+    columns, lines = grid.cells(indices, row + (header is not None), width)
+    sheet = Sheet(
+        grid,
+        layout,
+        places,
+        {role: header[place] if header else "" for role, place in places.items()},
+        {role: columns[indices.index(place)] for role, place in places.items()},
+        lines,
+        sides,
+        frozenset(mapping),
+    )
+    return _tidied(sheet, row)
+
+
+def _tidied(sheet: Sheet, first_row: int) -> Sheet:
+    sheet.notes += sheet.grid.notes
+    sheet.sources += filter(None, [sheet.grid.path])
+    sheet.drop_other_rows(titles=sum(map(any, sheet.grid.head[:first_row])))
+    return sheet
+
+
+def _check_outcome(grid: Grid, places: Places, sides: tuple[str, str], header: list[str]) -> None:
+    """Games whose scores went unrecognised must not pass for a list of fixtures."""
+    first, second = _scores_of(sides)
+    spare = [name for place, name in enumerate(header) if name and place not in places.values()]
+    if (first in places) != (second in places) or (spare and _OUTCOMES.isdisjoint(places)):
+        missing = [role for role in (first, second) if role not in places]
+        raise InputError(
+            f"{grid.name}: found no column for {' and '.join(missing)} among "
+            f"{some(list(filter(None, header)), 30)}. {_how_to_map(missing)}"
+        )
+
+
+def _refuse(grid: Grid, mapping: ColumnMap, only: str | None) -> NoReturn:
+    header = grid.head[header_row(grid)]
+    found = some([repr(cell[:40]) for cell in header], 30)
+    index = {key: place for place, key in enumerate(numbered(map(_key, header)))}
+    for name in mapping.values():
+        if name is not None and _find(name, index) is None:
+            raise InputError(f"{grid.name} has no column {name!r}; its columns are {found}")
+    raise InputError(
+        f"{grid.name} is not in {f'the {only}' if only else 'a known'} layout; "
+        f"its columns are {found}. {_how_to_map(['winner', 'loser'])} "
+        "Or map home, away, home_score and away_score; with no header row, give positions from 1."
+    )
+
+
+def _how_to_map(roles: list[str]) -> str:
+    options = " ".join(f"--column {role}=HEADER" for role in roles)
+    entries = ", ".join(f"{role!r}: HEADER" for role in roles)
+    return f"Map them with {options}, or columns={{{entries}}}."

@@ -1,0 +1,148 @@
+"""What can be settled only once all the files are together and the teams are known."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..games import Games
+from ..games.build import Where
+from ..games.rows import Rows, Stage
+from ..tables import counted, some
+from .sheets import Sheet
+
+_MOST_DUPLICATES_LISTED = 1000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def membership(games: Games, stated: np.ndarray) -> Games:
+    """A team is a member for a whole season if any of the `stated` rows says that it is."""
+    rows = games.rows
+    home, away = stated & ~rows.home_outsider, stated & ~rows.away_outsider
+    # Where no two members meet, the games are of some lower division.
+    covered = np.isin(rows.season, rows.season[home & away])
+    if not covered.all():
+        seasons = some(np.unique(rows.season[~covered]).tolist())
+        note = f"The files do not say who is a member in {seasons}, so divisions are not used."
+        nobody = np.zeros(len(rows), bool)
+        rows = replace(rows, home_outsider=nobody, away_outsider=nobody)
+        return replace(
+            games, rows=rows, source_notes=games.source_notes + (note,) * bool(covered.any())
+        )
+    home, away = _by_team_season(rows, home, away)
+    rows = replace(rows, home_outsider=~home, away_outsider=~away)
+    return replace(games, rows=rows, membership_known=True)
+
+
+def conferences(games: Games) -> Games:
+    """A team has one conference in a season, even where a row leaves it blank."""
+    if not games.conferences:
+        return games
+    rows = games.rows
+    home, away = _by_team_season(rows, rows.home_conference + 1, rows.away_conference + 1)
+    return replace(games, rows=replace(rows, home_conference=home - 1, away_conference=away - 1))
+
+
+def _by_team_season(rows: Rows, home: np.ndarray, away: np.ndarray) -> list[np.ndarray]:
+    """For both sides of each row, the last value other than zero for that team and season."""
+    season = rows.season.astype(np.int64) - rows.season.min()
+    teams = np.stack([rows.home, rows.away], axis=1)
+    slots = (teams + (season * (int(teams.max()) + 1))[:, None]).ravel()
+    if slots.max() > 8 * len(slots):
+        slots = np.unique(slots, return_inverse=True)[1]
+    given = np.stack([home, away], axis=1).ravel()
+    settled = np.zeros(slots.max() + 1, given.dtype)
+    settled[slots[given != 0]] = given[given != 0]
+    return list(settled[slots].reshape(-1, 2).T)
+
+
+def postseason_weeks(games: Games) -> Games:
+    """Where the postseason restarts at week 1, number its weeks on from the regular season's."""
+    rows = games.rows
+    restarted = (rows.stage == Stage.POSTSEASON) & (rows.week == 1)
+    if not restarted.any():
+        return games
+    week = rows.week.copy()
+    for season in np.unique(rows.season[restarted]):
+        within = np.flatnonzero(rows.season == season)
+        late = rows.stage[within] == Stage.POSTSEASON
+        if late.all():
+            continue
+        last, days = week[within[~late]].max(), rows.date[within[late]]
+        if np.isnat(days).any():
+            week[within[late]] += last
+        else:
+            calendar_week = (days.view(np.int64) + 2) // 7  # Tuesday to Monday
+            week[within[late]] = last + 1 + np.unique(calendar_week, return_inverse=True)[1]
+    return replace(games, rows=replace(rows, week=week))
+
+
+def duplicates(games: Games, sheets: list[Sheet], where: Where) -> tuple[Games, list[str]]:
+    """Count a repeated football game once, and report other repeats. Also lists them all."""
+    rows, sizes = games.rows, list(map(len, sheets))
+    first, again = _repeats(rows, sheets)
+    if not len(again):
+        return games, []
+    football = np.repeat([sheet.layout.football for sheet in sheets], sizes)
+    dropped = football[first] | football[again]
+
+    def described(index: int) -> str:
+        row, earlier = int(again[index]), where(int(first[index]))
+        game = f"{games.names[rows.home[row]]} v {games.names[rows.away[row]]} on {rows.date[row]}"
+        place = where(row)
+        same_file = place.rpartition(", ")[0] == earlier.rpartition(", ")[0]
+        return f"{place} repeats {earlier.rpartition(', ')[2] if same_file else earlier} ({game})"
+
+    notes = []
+    for which, fate in ((dropped, "counted once"), (~dropped, "kept")):
+        if which.any():
+            others = f", as are {counted(which.sum() - 1, 'other repeat')}" * bool(which.sum() > 1)
+            notes.append(f"{described(int(which.argmax()))}; it is {fate}{others}.")
+    listed = [
+        f"{described(index)}: {'counted once' if dropped[index] else 'kept'}"
+        for index in range(min(len(again), _MOST_DUPLICATES_LISTED))
+    ]
+    kept = np.ones(len(rows), bool)
+    kept[again[dropped]] = False
+    return replace(games, rows=rows.take(kept), source_notes=(*games.source_notes, *notes)), listed
+
+
+def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
+    """Rows with the same day, teams and score as an earlier row: the earlier, and the repeats."""
+    nothing = np.empty(0, int)
+    dated = ~np.isnat(rows.date)
+    if not dated.any():
+        return nothing, nothing
+    low, high = np.minimum(rows.home, rows.away), np.maximum(rows.home, rows.away)
+    # One sort of a hash clears nearly every row; the few that it does not are compared in full.
+    key = rows.date.view(np.uint64) * _MIXER
+    key += low.view(np.uint32)
+    key *= _MIXER
+    key += high.view(np.uint32)
+    ordered = np.sort(key if dated.all() else key[dated])
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(shared):
+        return nothing, nothing
+    import polars as pl
+
+    suspect = np.flatnonzero(pl.Series(key).is_in(pl.Series(shared).implode()).to_numpy() & dated)
+    some_rows = rows.take(suspect)
+    turned = some_rows.home > some_rows.away
+    meeting = np.concatenate([_meetings(sheet) for sheet in sheets])
+    facts = {
+        "day": some_rows.date.view(np.int64),
+        "low": low[suspect],
+        "high": high[suspect],
+        "result": np.where(turned, 1 - some_rows.result, some_rows.result),
+        "low_score": np.where(turned, some_rows.away_score, some_rows.home_score),
+        "high_score": np.where(turned, some_rows.home_score, some_rows.away_score),
+        "meeting": meeting[suspect],
+    }
+    frame = pl.DataFrame(facts | {"row": suspect})
+    first = frame.select(pl.col("row").first().over(list(facts)))["row"].to_numpy()
+    return first[first != suspect], suspect[first != suspect]
+
+
+def _meetings(sheet: Sheet) -> np.ndarray:
+    if "meeting" not in sheet:
+        return np.zeros(len(sheet), np.int64)
+    return sheet.columns["meeting"].map(hash, np.int64)
