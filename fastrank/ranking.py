@@ -55,7 +55,10 @@ class Ranking(Report):
 
     @cached_property
     def ratings(self) -> np.ndarray:
-        return self.arranged(self.values[self.standings.equal_to], self.idle_rating)
+        idle: Any = self.idle_rating
+        if self.odds is not None and self.odds.in_points:
+            idle = self.odds.strengths_before_playing(self.games.field.idle)
+        return self.arranged(self.values[self.standings.equal_to], idle)
 
     @property
     def ranks(self) -> np.ndarray:

@@ -34,6 +34,15 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(function, inline="always", error_model="numpy"))
 
 
+def subroutine(function: F) -> F:
+    """A `vector_kernel` that only other kernels call, and that allocates nothing.
+
+    It compiles sooner with no Python wrapper, and runs sooner with no reference counts.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(F, numba.njit(function, fastmath=_REORDERING, error_model="numpy", **options))
+
+
 def _compile(function: F, fastmath: set[str] | bool) -> F:
     # Numba names cache files after the function and notices edits to its own file only.
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))

@@ -12,7 +12,7 @@ Counting events therefore counts every team visited, and the loop has no branch.
 import numpy as np
 
 from .generator import bits
-from .jit import inline, kernel
+from .jit import inline, kernel, subroutine
 from .lanes import LANE_STATE, LANE_WORDS, fill_words
 
 _U = np.uint64
@@ -77,7 +77,7 @@ def _look(table: Table, counts: np.ndarray, row: np.uint64, draw: np.uint16) -> 
     return onward
 
 
-@kernel
+@subroutine
 def _look_four(table: Table, counts: np.ndarray, rows: Four, draws: np.ndarray, at: int) -> Four:
     return (
         _look(table, counts, rows[0], draws[_U(at)]),

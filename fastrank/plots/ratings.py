@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import checks
@@ -18,18 +19,27 @@ def plot_ratings(
     ranking: "Ranking", top: int, bars: np.ndarray | None = None, label: str = "rating"
 ) -> Figure:
     """`bars` are the half-widths of error bars, in the order of `ranking.teams`."""
-    count = min(checks.whole("top", top, 1, MOST_TEAMS), int(np.count_nonzero(ranking.ranks)))
-    figure, axes = new_plot(ranking.title, height=1.5 + 0.24 * count)
-    places = np.arange(count)
+    figure, axes, count = team_rows(ranking, top)
     spread = None if bars is None else bars[:count]
-    axes.errorbar(ranking.ratings[:count], places, xerr=spread, fmt="o", markersize=4, capsize=2)
+    axes.errorbar(
+        ranking.ratings[:count], range(count), xerr=spread, fmt="o", markersize=4, capsize=2
+    )
+    axes.set_xlabel(label)
+    return figure
+
+
+def team_rows(ranking: "Ranking", top: int, row_height: float = 0.24) -> tuple[Figure, Axes, int]:
+    """Axes with a labelled row for each leading team, the first on top, and how many there are."""
+    ranked = int(np.count_nonzero(ranking.ranks)) or len(ranking)
+    count = min(checks.whole("top", top), ranked, MOST_TEAMS)
+    figure, axes = new_plot(ranking.title, height=1.5 + row_height * count)
     split = ranking.by_group and ranking.games.groups.any()
     labels = [
         (f"group {ranking.groups[place]}: " if split else "")
-        + f"{ranking.ranks[place]}. {team_label(ranking.teams[place], ranking.records[place])}"
+        + (f"{ranking.ranks[place]}. " if ranking.ranks[place] else "")
+        + team_label(ranking.teams[place], ranking.records[place])
         for place in range(count)
     ]
-    axes.set_yticks(places, labels, fontsize=9)
+    axes.set_yticks(range(count), labels, fontsize=9)
     axes.set_ylim(count - 0.3, -0.7)
-    axes.set_xlabel(label)
-    return figure
+    return figure, axes, count

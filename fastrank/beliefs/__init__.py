@@ -1,0 +1,1 @@
+"""The Bayesian grid: one solver for `bayes` and `sortacus`."""

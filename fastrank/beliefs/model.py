@@ -1,0 +1,114 @@
+"""The grid's model and the games, as the arrays that the kernel reads."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..games import Games
+from ..kernels.beliefs import BINS, LEVELS, REACH, Graph, Model
+
+_LEAST_LIKELIHOOD = 1e-30
+# Ends are corrected to high order only where nodes are this close, in noises. Further apart, the
+# correction would reach into the bulk of a posterior and do more harm than good.
+_FINE_SPACING, _END_ORDER = 0.15, 8
+_TAIL_DECAY = 2.5  # in logarithms, from one widely spaced node to the next
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Normal priors on 401 bins from -`span` to `span` points, and the noise of a game."""
+
+    span: float
+    prior_mean: np.ndarray
+    prior_sd: float
+    noise: float
+    home: float
+
+    @property
+    def step(self) -> float:
+        return 2 * self.span / (BINS - 1)
+
+    @property
+    def bins(self) -> np.ndarray:
+        return np.linspace(-self.span, self.span, BINS)
+
+    def prior(self, mean: float = 0.0) -> np.ndarray:
+        density = np.exp(-(((self.bins - mean) / self.prior_sd) ** 2) / 2)
+        return density / density.sum()
+
+    def model(self) -> Model:
+        orders = [
+            _END_ORDER if self.step * 2**level < _FINE_SPACING * self.noise else 0
+            for level in range(LEVELS)
+        ]
+        return Model(
+            _likelihood(self.step / self.noise, self.home / self.noise),
+            np.pad(self.prior(), (0, REACH - BINS)),
+            self.prior_mean * self.step / self.prior_sd**2,
+            np.array([_quadrature(2**level, order) for level, order in enumerate(orders)]),
+        )
+
+
+def graph_of(games: Games, *, leave_out: bool, venues: bool) -> Graph:
+    """Identical games become one edge, since their messages are identical too."""
+    rows, size = games.played, len(games.teams)
+    kinds = 9 if venues else 3
+    # Kind 3 v + r is result r (loss, tie, win) at venue v (away, neutral, home). From the other
+    # side it is the mirror image in that order.
+    kind = (2 * rows.result).astype(np.int64) + (np.where(rows.neutral, 3, 6) if venues else 0)
+    home, away = rows.home.astype(np.int64), rows.away.astype(np.int64)
+    keys = np.concatenate(
+        [(home * size + away) * kinds + kind, (away * size + home) * kinds + kinds - 1 - kind]
+    )
+    keys, edge = np.unique(keys, return_inverse=True)
+    pair, kind = np.divmod(keys, kinds)
+    team, opponent = np.divmod(pair, size)
+    reverse = np.empty_like(opponent)
+    reverse[edge] = np.roll(edge, len(rows))
+    return Graph(
+        team.searchsorted(np.arange(size + 1)),
+        opponent,
+        reverse if leave_out else opponent,
+        kind,
+        np.bincount(edge, np.tile(rows.weight, 2)),
+        leave_out,
+    )
+
+
+def _likelihood(step: float, home: float) -> np.ndarray:
+    """Each kind's chance at each difference in bins; `step` and `home` are in noises."""
+    edges = np.array([-home, 0, home] if home else [0])[:, None]
+    edges = edges + step * np.arange(-REACH, REACH + 1)
+    win = np.fromiter(map(math.erfc, (-edges / math.sqrt(2)).ravel().tolist()), float) / 2
+    win = np.maximum(win, _LEAST_LIKELIHOOD).reshape(edges.shape)
+    loss = win[::-1, ::-1]
+    chance = np.stack([loss, np.sqrt(win * loss), win], axis=1)[..., :-1].reshape(-1, 2 * REACH)
+    by_level = [chance.reshape(len(chance), -1, 2**level).mT for level in range(LEVELS)]
+    return np.stack([table.reshape(chance.shape) for table in by_level], axis=1).ravel()
+
+
+@functools.cache
+def _quadrature(stride: int, order: int) -> np.ndarray:
+    """Weights on every `stride`-th bin whose sum is the sum over all bins (Gregory's method).
+
+    With D the forward difference between nodes, summing the bins from an end exceeds `stride`
+    times summing the nodes by stride (1 - 1/g) / D, where g = stride ((1 + D)^(1/stride) - 1) / D.
+    """
+    if not order:
+        weights = np.ones(REACH)
+        # The weight that is exact for an exponential tail, at the steepness that tails have there.
+        end = 1 / -np.expm1(-_TAIL_DECAY) - 1 / (stride * np.expm1(_TAIL_DECAY / stride))
+        weights[[0, BINS - 1]] = end
+        return weights
+    g = np.cumprod([1.0] + [(1 / stride - k) / (k + 1) for k in range(1, order + 1)])
+    inverse = [1.0]
+    for k in range(1, order + 1):
+        inverse.append(-np.dot(g[1 : k + 1], inverse[::-1]))
+    weights = np.ones(REACH)
+    for k in range(order):
+        for node in range(k + 1):
+            correction = -inverse[k + 1] * math.comb(k, node) * (-1) ** (k - node)
+            weights[[node * stride, BINS - 1 - node * stride]] += correction
+    return weights

@@ -1,0 +1,239 @@
+"""The Bayesian update on a grid of 401 bins. Everything here is measured in bins.
+
+A posterior is smooth, so each team works on a window of a few evenly spaced bins, its nodes, that
+follows its posterior: `start`, then every 2^`level` bins. `finish` then uses all 401.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .jit import inline, kernel, subroutine, vector_kernel
+from .simd import BLOCK, sum_of_slices
+
+_U = np.uint64
+BINS = 401
+REACH = 512  # windows may overhang the grid up to here, where the prior is zero
+LEVELS = 5
+_TAIL = 1e-8  # a window holds all of the posterior that is above this share of its peak
+_FLOOR = 1e-250  # keeps products clear of zero, and of slow subnormal numbers
+_MOST_FACTORS = 32  # multiplied before the product is moved into logarithms
+_MOST_REPEATS = 6
+
+
+class Graph(NamedTuple):
+    """One edge for each team, opponent and kind of game; a team's edges are adjacent."""
+
+    first: np.ndarray
+    opponent: np.ndarray
+    source: np.ndarray  # the row of `Beliefs.mass` that describes the opponent
+    kind: np.ndarray  # the result and venue
+    repeats: np.ndarray
+    leave_out: bool  # `mass` has a row for each edge, without that game; else one for each team
+
+
+class Model(NamedTuple):
+    # [kind, level, difference + REACH], flat. Differences 2^level apart are stored side by side.
+    likelihood: np.ndarray
+    prior: np.ndarray
+    prior_slope: np.ndarray  # each team's prior is `prior` times exp(slope * bin)
+    quadrature: np.ndarray  # [level, bin]: the weight of a node there
+
+
+class Beliefs(NamedTuple):
+    mass: np.ndarray  # [row, node], flat
+    nodes: int
+    window: np.ndarray  # [team, (start, level, first node that matters, how many do)]
+    moments: np.ndarray  # [team, (mean, deviation)]
+
+
+@inline
+def _place(difference: int, level: int) -> int:
+    return ((difference & ((1 << level) - 1)) << (10 - level)) + (difference >> level)
+
+
+@subroutine
+def _evidence(
+    team: int,
+    start: int,
+    level: int,
+    graph: Graph,
+    model: Model,
+    beliefs: Beliefs,
+    messages: np.ndarray,
+    pitch: int,
+    product: np.ndarray,
+    scratch: tuple[np.ndarray, np.ndarray],
+) -> None:
+    """The product of a team's messages at these nodes. Edge e's is left at `messages[e * pitch]`."""
+    table, mass, window, width = model.likelihood, beliefs.mass, beliefs.window, len(product)
+    logs, places = scratch
+    for node in range(width):
+        product[node], logs[node] = 1.0, 0.0
+    factors, logged = 0.0, False
+    for edge in range(graph.first[team], graph.first[team + 1]):
+        other, out = graph.opponent[edge], _U(edge * pitch)
+        # The likelihood, averaged over the opponent's nodes.
+        low, count, step = window[other, 2], window[other, 3], 1 << window[other, 1]
+        base = (graph.kind[edge] * LEVELS + level) * 2 * REACH
+        gap = REACH + start - window[other, 0] - low * step
+        for node in range(count):
+            places[node] = base + _place(gap - node * step, level)
+        row = graph.source[edge] * beliefs.nodes + low
+        for node in range(0, width, BLOCK):
+            sum_of_slices(messages, edge * pitch + node, table, node, places, mass, row, count)
+        repeats = graph.repeats[edge]
+        if repeats > _MOST_REPEATS or repeats != int(repeats):
+            logged = True
+            for node in range(width):
+                logs[node] += repeats * math.log(messages[out + _U(node)])
+            continue
+        for _ in range(int(repeats)):
+            for node in range(width):
+                product[node] = product[node] * messages[out + _U(node)] + _FLOOR
+        factors += repeats
+        if factors >= _MOST_FACTORS:
+            factors, logged = 0.0, True
+            for node in range(width):
+                logs[node] += math.log(product[node])
+                product[node] = 1.0
+    if logged:
+        peak = -1e300
+        for node in range(width):
+            logs[node] += math.log(product[node])
+            if start + (node << level) < BINS:
+                peak = max(peak, logs[node])
+        for node in range(width):
+            product[node] = math.exp(min(logs[node] - peak, 0.0)) + _FLOOR
+    slope, tilt = math.exp(model.prior_slope[team] * (1 << level)), 1.0
+    for node in range(width):
+        product[node] *= model.prior[start + (node << level)] * tilt
+        tilt *= slope
+
+
+@subroutine
+def _normalise(mass: np.ndarray, start: int, level: int) -> tuple[float, float]:
+    """Scale to a sum of 1, and return the mean and deviation."""
+    total = mean = spread = 0.0
+    for node in range(len(mass)):
+        total += mass[node]
+        mean += mass[node] * node
+    mean /= total
+    for node in range(len(mass)):
+        mass[node] /= total
+        spread += mass[node] * (node - mean) ** 2
+    return start + mean * (1 << level), math.sqrt(spread) * (1 << level)
+
+
+@subroutine
+def _refit(posterior: np.ndarray, start: int, level: int) -> tuple[int, int, int, int]:
+    """The window that suits this posterior (often the same one), and the nodes that matter."""
+    nodes, peak = len(posterior), 0.0
+    for node in range(nodes):
+        peak = max(peak, posterior[node])
+    low, high = 0, nodes - 1
+    while low < high and posterior[low] < _TAIL * peak:
+        low += 1
+    while high > low and posterior[high] < _TAIL * peak:
+        high -= 1
+    middle = start + ((low + high) << level) // 2
+    if (low == 0 and start > 0) or (high == nodes - 1 and start + (high << level) < BINS - 1):
+        level += 1
+    elif level > 0 and high - low + 2 < 0.42 * nodes:
+        level -= 1
+    else:
+        return start, level, low, high
+    start = (middle >> level) - nodes // 2 + 1
+    return min(max(start, 0), (REACH >> level) - nodes) << level, level, low, high
+
+
+@vector_kernel
+def update(
+    teams: np.ndarray, graph: Graph, model: Model, beliefs: Beliefs, overshoot: float
+) -> float:
+    """Update these teams in turn, each mean going `overshoot` times its move beyond the answer.
+
+    Returns the largest move over variance, which bounds the distance to the fixed point.
+    """
+    nodes, mass, window, moments = beliefs.nodes, beliefs.mass, beliefs.window, beliefs.moments
+    posterior, scratch = np.empty(nodes), (np.empty(nodes), np.empty(nodes, np.int64))
+    messages, pitch = (mass, nodes) if graph.leave_out else (np.empty(nodes), 0)
+    residual = 0.0
+    for team in teams:
+        start, level, low, high = window[team, 0], window[team, 1], 0, 0
+        for attempt in range(3 * LEVELS):
+            _evidence(
+                team, start, level, graph, model, beliefs, messages, pitch, posterior, scratch
+            )
+            better_start, better_level, low, high = _refit(posterior, start, level)
+            if better_level == level or attempt == 3 * LEVELS - 1:
+                break
+            start, level = better_start, better_level
+        window[team, 0], window[team, 1] = start, level
+        window[team, 2], window[team, 3] = low, high - low + 1
+        for node in range(nodes):
+            posterior[node] *= model.quadrature[level, start + (node << level)]
+        mean, deviation = _normalise(posterior, start, level)
+        move, scale = mean - moments[team, 0], max(deviation, 0.5)
+        residual = max(residual, (abs(move) + abs(deviation - moments[team, 1])) / scale**2)
+        # Tilting a bell curve shifts it; by a deviation at most, so that it stays in its window.
+        shift = min(max(overshoot * move, -scale), scale)
+        slope, tilt = math.exp(shift / scale**2 * (1 << level)), 1.0
+        for node in range(low, high + 1):
+            posterior[node] *= tilt
+            tilt *= slope
+        for node in range(high + 1, nodes):
+            posterior[node] *= tilt
+        moments[team, 0], moments[team, 1] = _normalise(posterior, start, level)
+        if not graph.leave_out:
+            for node in range(nodes):
+                mass[team * nodes + node] = posterior[node]
+            continue
+        for edge in range(graph.first[team], graph.first[team + 1]):
+            row, total = _U(edge * nodes), 0.0
+            if graph.repeats[edge] < 1:
+                for node in range(nodes):
+                    mass[row + _U(node)] **= graph.repeats[edge]
+            for node in range(nodes):
+                mass[row + _U(node)] = posterior[node] / mass[row + _U(node)]
+                total += mass[row + _U(node)]
+            scale = 1 / total
+            for node in range(nodes):
+                mass[row + _U(node)] *= scale
+    return residual
+
+
+@kernel
+def finish(
+    teams: np.ndarray,
+    graph: Graph,
+    model: Model,
+    beliefs: Beliefs,
+    posteriors: np.ndarray,
+    moments: np.ndarray,
+) -> None:
+    """Each team's posterior on every bin, with its mean and deviation."""
+    width = -(-BINS // BLOCK) * BLOCK
+    message, posterior = np.empty(width), np.empty(width)
+    scratch = np.empty(width), np.empty(beliefs.nodes, np.int64)
+    zero = len(teams) * 0  # not a literal, for which the callees would be compiled again
+    for team in teams:
+        _evidence(team, zero, zero, graph, model, beliefs, message, zero, posterior, scratch)
+        moments[team, 0], moments[team, 1] = _normalise(posterior, zero, zero)
+        for at in range(BINS):
+            posteriors[team, at] = posterior[at]
+
+
+@kernel
+def colours(first: np.ndarray, opponent: np.ndarray) -> np.ndarray:
+    """Numbers such that no two opponents share one; teams of one colour can update together."""
+    size = len(first) - 1
+    colour, taken_for = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
+    for team in range(size):
+        for edge in range(first[team], first[team + 1]):
+            if opponent[edge] < team:
+                taken_for[colour[opponent[edge]]] = team + 1
+        while taken_for[colour[team]] == team + 1:
+            colour[team] += 1
+    return colour

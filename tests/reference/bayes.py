@@ -1,0 +1,67 @@
+"""The Bayesian update with dense 401 x 401 products, and a Gibbs sampler of the same model."""
+
+from collections import Counter
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+
+def normalised(log_density):
+    density = np.exp(log_density - log_density.max(axis=-1, keepdims=True))
+    return density / density.sum(axis=-1, keepdims=True)
+
+
+def posterior(prior, chances):
+    """Bayes' rule, for the chance of each observed result at each bin."""
+    return normalised(np.log(prior) + np.log(chances).sum(axis=0))
+
+
+def dense(
+    size, games, span, leave_out, prior_sd=14, noise=13, home=0, prior_mean=None, tolerance=1e-8
+):
+    """`games` are (home, away, home's result, neutral). Returns the bins and the posteriors."""
+    bins = np.linspace(-span, span, 401)
+    means = np.zeros(size) if prior_mean is None else np.asarray(prior_mean)
+    log_prior = -(((bins - means[:, None]) / prior_sd) ** 2) / 2
+    distinct = Counter(games)
+    hosts, guests, result, neutral = map(np.array, zip(*distinct, strict=True))
+    times = np.array(list(distinct.values()))[:, None]
+    tables = {}
+    for won, level in set(zip(result, neutral, strict=True)):
+        edge = (bins[:, None] - bins + (0 if level else home)) / noise
+        tables[won, level] = ndtr(edge) ** won * ndtr(-edge) ** (1 - won) + 1e-300
+    to_host, to_guest = np.zeros((2, len(distinct), 401))
+    logs, before = log_prior, np.inf
+    for _ in range(20_000):
+        host = normalised(logs[hosts] - leave_out * to_host)
+        guest = normalised(logs[guests] - leave_out * to_guest)
+        for (won, level), table in tables.items():
+            these = (result == won) & (neutral == level)
+            to_host[these] = np.log(guest[these] @ table.T)
+            to_guest[these] = np.log(host[these] @ table)
+        logs = log_prior.copy()
+        for game in range(len(distinct)):
+            logs[hosts[game]] += times[game] * to_host[game]
+            logs[guests[game]] += times[game] * to_guest[game]
+        posteriors = normalised(logs)
+        now = posteriors @ np.column_stack([bins, bins**2 / span])
+        if np.abs(now - before).max() < tolerance:
+            return bins, posteriors
+        before = now
+    raise AssertionError("the reference did not converge")
+
+
+def gibbs(size, winners, losers, draws, prior_sd=14, noise=13):
+    """Posterior means and deviations, by sampling each game's unseen margin."""
+    rng = np.random.default_rng(0)
+    design = np.eye(size)[winners] - np.eye(size)[losers]
+    covariance = np.linalg.inv(design.T @ design / noise**2 + np.eye(size) / prior_sd**2)
+    root, solve = np.linalg.cholesky(covariance), covariance @ design.T / noise**2
+    ratings, centres = np.zeros(size), []
+    for _ in range(draws):
+        gap = design @ ratings
+        margins = gap - noise * ndtri(rng.random(len(gap)) * ndtr(gap / noise))
+        centres.append(solve @ margins)
+        ratings = centres[-1] + root @ rng.standard_normal(size)
+    centres = np.array(centres[200:])
+    return centres.mean(axis=0), np.sqrt(centres.var(axis=0) + covariance.diagonal())
