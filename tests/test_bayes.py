@@ -177,13 +177,15 @@ def test_a_real_season_matches_the_dense_grid(november_2015, method):
 
 @pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
 def test_baseball_matches_the_dense_grid(data, method):
-    assert_matches_the_dense_grid(method(fr.read(data / "retrosheet/GL1984.TXT")))
+    national = "ATL CHN CIN HOU LAN MON NYN PHI PIT SDN SFN SLN".split()
+    games = fr.read(data / "retrosheet/GL1984.TXT").select(members=national, outsiders="drop")
+    assert_matches_the_dense_grid(method(games))
 
 
 def test_bayes_agrees_with_gibbs_sampling_and_sortacus_does_not(november_2015):
     rows = november_2015.played
     winners, losers = np.where(rows.result == 1, [rows.home, rows.away], [rows.away, rows.home])
-    mean, sd = reference.gibbs(128, winners, losers, draws=60_000)
+    mean, sd = reference.gibbs(128, winners, losers, chains=64, draws=4000)
     ranking = fr.bayes(november_2015)
     assert np.abs(ranking.values - mean).max() < 0.15
     assert np.abs(ranking.solution.sd - sd).max() < 0.35

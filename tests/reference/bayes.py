@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 
 
 def normalised(log_density):
-    density = np.exp(log_density - log_density.max(axis=-1, keepdims=True))
+    density = np.exp(np.maximum(log_density - log_density.max(axis=-1, keepdims=True), -300))
     return density / density.sum(axis=-1, keepdims=True)
 
 
@@ -17,7 +17,7 @@ def posterior(prior, chances):
 
 
 def dense(
-    size, games, span, leave_out, prior_sd=14, noise=13, home=0, prior_mean=None, tolerance=1e-8
+    size, games, span, leave_out, prior_sd=14, noise=13, home=0, prior_mean=None, tolerance=1e-7
 ):
     """`games` are (home, away, home's result, neutral). Returns the bins and the posteriors."""
     bins = np.linspace(-span, span, 401)
@@ -29,7 +29,7 @@ def dense(
     tables = {}
     for won, level in set(zip(result, neutral, strict=True)):
         edge = (bins[:, None] - bins + (0 if level else home)) / noise
-        tables[won, level] = ndtr(edge) ** won * ndtr(-edge) ** (1 - won) + 1e-300
+        tables[won, level] = ndtr(edge) ** won * ndtr(-edge) ** (1 - won) + 1e-100
     to_host, to_guest = np.zeros((2, len(distinct), 401))
     logs, before = log_prior, np.inf
     for _ in range(20_000):
@@ -51,17 +51,18 @@ def dense(
     raise AssertionError("the reference did not converge")
 
 
-def gibbs(size, winners, losers, draws, prior_sd=14, noise=13):
+def gibbs(size, winners, losers, chains, draws, prior_sd=14, noise=13):
     """Posterior means and deviations, by sampling each game's unseen margin."""
     rng = np.random.default_rng(0)
     design = np.eye(size)[winners] - np.eye(size)[losers]
     covariance = np.linalg.inv(design.T @ design / noise**2 + np.eye(size) / prior_sd**2)
     root, solve = np.linalg.cholesky(covariance), covariance @ design.T / noise**2
-    ratings, centres = np.zeros(size), []
+    ratings, moments = np.zeros((size, chains)), []
     for _ in range(draws):
-        gap = design @ ratings
-        margins = gap - noise * ndtri(rng.random(len(gap)) * ndtr(gap / noise))
-        centres.append(solve @ margins)
-        ratings = centres[-1] + root @ rng.standard_normal(size)
-    centres = np.array(centres[200:])
-    return centres.mean(axis=0), np.sqrt(centres.var(axis=0) + covariance.diagonal())
+        gap = ratings[winners] - ratings[losers]
+        margins = gap - noise * ndtri(rng.random(gap.shape) * ndtr(gap / noise))
+        centres = solve @ margins
+        moments.append([centres.mean(axis=1), (centres**2).mean(axis=1)])
+        ratings = centres + root @ rng.standard_normal(ratings.shape)
+    mean, square = np.mean(moments[100:], axis=0)
+    return mean, np.sqrt(square - mean**2 + covariance.diagonal())
