@@ -1,0 +1,92 @@
+from typing import Annotated
+
+import typer
+
+from ...errors import InputError
+from ..settings import Settings
+from ..shared import Scheduler, Seed, Threads, command, parse_count
+from ..sink import Sink
+from ..source import Source
+
+_SYNTHETIC_CUT_OFF = "2000-10-14"  # seven of its twelve weeks
+
+
+@command
+def forecast(
+    source: Source,
+    settings: Settings,
+    sink: Sink,
+    teams: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A table of team, conference, division, title_game."),
+    ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            "--method",
+            "-m",
+            metavar="NAME",
+            help="lrmc, mlrmc, ln-mlrmc, colley, random-walk, least-squares, pagerank or cwr.  "
+            "[default: lrmc; least-squares for low scores; colley for none]",
+        ),
+    ] = None,
+    playoff: Annotated[
+        str,
+        typer.Option(
+            metavar="FORMAT",
+            help="2014-2023, 2024, 2025, 2026, a number of teams, none, or a JSON file.",
+        ),
+    ] = "auto",
+    fix: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RESULT", help='"Iowa wins out", or "Iowa beats Nebraska".'),
+    ] = None,
+    swings: Annotated[
+        str | None,
+        typer.Option(metavar="TEAM|all", help="Show how next week's games move the odds."),
+    ] = None,
+    event: Annotated[
+        str | None,
+        typer.Option(metavar="playoff|champion|conference-title|first", help="Whose odds swing."),
+    ] = None,
+    sims: Annotated[str, typer.Option(metavar="N", help="Seasons to play, such as 1e6.")] = "10000",
+    synthetic: Annotated[
+        bool, typer.Option("--synthetic", help="Forecast a made-up league, in place of files.")
+    ] = False,
+    seed: Seed = 0,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Forecast the rest of a season, and the playoff."""
+    from functools import partial
+
+    from ...forecasts.run import forecast as run
+    from ...games.synthetic import synthetic as made_up
+
+    if synthetic and source.files:
+        raise InputError("give files or --synthetic, not both")
+    if event is not None and swings is None:
+        raise InputError("--event needs --swings")
+    if synthetic:
+        games = source.select(made_up().select(until=source.until or _SYNTHETIC_CUT_OFF))
+    else:
+        games = source.load()
+    sink.check(games, teams, playoff)
+    play = partial(
+        run,
+        games,
+        teams=teams,
+        method=method,
+        options=settings.options(),
+        playoff=playoff,
+        fix=fix or (),
+        seed=seed,
+    )
+    count = parse_count("--sims", sims)
+    if swings is None:
+        result = play(sims=count, threads=threads, client=scheduler)
+        sink.emit(result, partial(result.plot, min(sink.top or 25, 400)))
+        return
+    asked = (None if swings == "all" else swings, event and event.replace("-", "_"))
+    play(sims=1).swings(*asked)  # a misspelt name must not cost a long run
+    sink.emit(play(sims=count, threads=threads, client=scheduler).swings(*asked))

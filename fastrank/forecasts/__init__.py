@@ -1,0 +1,1 @@
+"""Forecasting the rest of a season by playing it out many times."""

@@ -1,0 +1,175 @@
+"""A forecast as plain arrays, and the running of it in chunks."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import ConvergenceError
+from ..games import Rows, Stage
+from ..kernels.networks import Network
+from ..kernels.playoffs import Bracket
+from ..kernels.seasons import EVENTS, SWING_EVENTS, Counts, Trace, play_seasons
+from ..kernels.tiebreaks import Conferences
+from ..kernels.vectors import LANES
+from ..kernels.weeks import OUTCOMES, Fixtures
+from ..parallel import run_chunks, thread_count
+from ..progress import progress_bar
+from .equations import network_of, recency, term_table
+from .model import GameModel, experience_after, outsider_sign, trust
+from .rules import Rater
+from .season import Season
+
+MOST_SWING_GAMES = 512
+_CHUNK_WORK = 3e7  # in games rated: some tens of milliseconds
+
+
+class Plan(NamedTuple):
+    """The first arguments of `play_seasons`."""
+
+    network: Network
+    fixtures: Fixtures
+    conferences: Conferences
+    bracket: Bracket
+    ranked: np.ndarray
+    seed: np.uint64
+
+    @property
+    def next_games(self) -> int:
+        """How many games have their swings counted."""
+        return min(int(self.fixtures.week_start[:2][-1]), MOST_SWING_GAMES)
+
+
+def outcome_rows(model: GameModel) -> Rows:
+    """A game between teams 0 and 1 for each outcome that the kernel can draw."""
+    hosted, result, band, quantile = np.indices(OUTCOMES).reshape(4, -1)
+    margin = model.margins[band, quantile] * (result - 1)
+    return Rows.of(
+        home=np.zeros(len(result)),
+        away=np.ones(len(result)),
+        result=result / 2,
+        home_score=np.maximum(margin, 0),
+        away_score=np.maximum(-margin, 0),
+        neutral=hosted == 0,
+    )
+
+
+def make_plan(
+    rater: Rater, model: GameModel, fixed: np.ndarray, bracket: Bracket, seed: int
+) -> Plan:
+    season, rows = rater.season, rater.season.future
+    terms = term_table(rater.rule, outcome_rows(model))
+    conferences = conferences_of(season)
+    week_start = season.future_week.searchsorted(np.arange(season.weeks + 1))
+    experience = (
+        experience_after(season, rows)[week_start] + experience_after(season, season.past)[-1]
+    )
+    pair = np.stack(
+        [conferences.pair[rows.home, rows.away], conferences.pair[rows.away, rows.home]], 1
+    )
+    fixtures = Fixtures(
+        week_start,
+        rows.home.astype(np.int64),
+        rows.away.astype(np.int64),
+        ~rows.neutral,
+        recency(season, rater.options.get("half_life"))[1].copy(),
+        model.home * ~rows.neutral + model.outsider * outsider_sign(season, rows),
+        fixed,
+        np.where(rows.conference_game[:, None] == 1, pair, -1),
+        model.slope * trust(experience + rater.head_start, model.patience),
+        model.home,
+        model.tie_width,
+        terms.astype(np.float32),
+    )
+    ranked = np.flatnonzero(season.ranked)
+    return Plan(network_of(rater, terms), fixtures, conferences, bracket, ranked, np.uint64(seed))
+
+
+def conferences_of(season: Season) -> Conferences:
+    league, size = season.league, len(season.teams)
+    members = np.lexsort((league.division, league.conference))
+    members = members[league.conference[members] >= 0]
+    _, starts = np.unique((league.conference * size + league.division)[members], return_index=True)
+    first = league.conference[members[starts]].searchsorted(np.arange(len(league.conferences) + 1))
+
+    title_game, known = (
+        league.title_game.copy(),
+        np.full((len(league.conferences), 2), -1, np.int32),
+    )
+    for rows in (season.paired, season.past):
+        conference = league.shared_by(rows)
+        for game in np.flatnonzero((rows.stage == Stage.TITLE) & (conference >= 0)):
+            sides = [rows.home[game], rows.away[game]]
+            known[conference[game]] = sides[::-1] if rows.result[game] == 0 else sides
+            title_game[conference[game]] = rows is season.paired
+
+    meetings, wins = np.zeros((2, size, size))
+    for rows in (season.past, season.future):
+        rows = rows.take(rows.conference_game == 1)
+        for team, opponent, won in (
+            (rows.home, rows.away, rows.result),
+            (rows.away, rows.home, 1 - rows.result),
+        ):
+            np.add.at(meetings, (team, opponent), 1)
+            np.add.at(wins, (team, opponent), np.nan_to_num(won))
+    met = meetings > 0
+    pair = np.where(met, met.cumsum().reshape(size, size) - 1, -1).astype(np.int32)
+    by_pair, by_team = (meetings[met], wins[met]), (meetings.sum(axis=1), wins.sum(axis=1))
+    starts = np.append(starts, len(members))
+    return Conferences(members, starts, first, title_game, known, pair, *by_pair, *by_team)
+
+
+def play(plan: Plan, seasons: range, stages: int = 0) -> tuple[Counts, Trace]:
+    """`seasons` starts at a multiple of LANES. The ratings of `stages` stages are kept."""
+    size, places, field = len(plan.conferences.pair), len(plan.ranked), plan.bracket.size
+    conferences, results = len(plan.conferences.title_game), 2 * plan.next_games
+    counts = Counts(
+        np.zeros((size, places), np.int32),
+        np.zeros((size, len(EVENTS)), np.int32),
+        np.zeros((size, field), np.int32),
+        np.zeros((size, 3), np.int64),
+        np.zeros(results, np.int32),
+        np.zeros((size, SWING_EVENTS, results), np.int32),
+    )
+    trace = Trace(
+        np.empty((len(plan.fixtures.home) + conferences, LANES), np.float32),
+        np.empty((conferences, 2, LANES), np.int64),
+        np.empty((LANES, places), np.int32),
+        np.empty((LANES, field), np.int32),
+        np.empty(LANES, np.int32),
+        np.empty((stages * size, LANES), np.float32),
+    )
+    if not play_seasons(*plan, seasons.start, seasons.stop, counts, trace):
+        raise ConvergenceError(
+            "a simulated season could not be rated to the stated accuracy; "
+            "try less extreme options, or another method"
+        )
+    return counts, trace
+
+
+def _count(plan: Plan, seasons: range) -> Counts:
+    return play(plan, seasons)[0]
+
+
+def count_seasons(
+    plan: Plan, sims: int, threads: int | None, client: Any, progress: bool | None
+) -> Counts:
+    """A season's course depends on its number alone, so the chunks may be of any size."""
+    games = len(plan.network.past_other) / 2 + len(plan.fixtures.home) + len(plan.ranked)
+    most = min(
+        _CHUNK_WORK / (games * len(plan.network.leak)), 2**15, sims / thread_count(threads) / 2
+    )
+    step = LANES * max(1, int(most / LANES))
+
+    def chunks() -> Iterator[range]:
+        return (range(start, min(start + step, sims)) for start in range(0, sims, step))
+
+    totals: list[np.ndarray] = []
+    with progress_bar("Seasons", sims, progress) as advance:
+        results = run_chunks(_count, plan, chunks(), threads=threads, client=client)
+        for seasons, counts in zip(chunks(), results, strict=True):
+            totals = totals or [np.zeros(part.shape, np.int64) for part in counts]
+            for total, part in zip(totals, counts, strict=True):
+                total += part
+            advance(len(seasons))
+    return Counts(*totals)

@@ -1,0 +1,157 @@
+"""Each method that a forecast can rate with, as what one game adds to its equations."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..games import Games, Rows
+from ..kernels.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
+from ..kernels.rerating import LEAST_SPREAD
+from ..methods.cwr import LEAST_WIN, cwr_constants
+from ..methods.least_squares import BLOWOUT, CARRY, RIDGE, _belief, collapsed
+from ..prediction import strengths
+from ..priors import Prior, carried_over
+from ..ranking import Ranking
+from ..registry import Method, find_method
+from ..solvers.margins import Belief
+from .season import Season
+
+_FOOTBALL_MARGIN = 5.0  # LRMC's published constants suit margins at least this wide on average
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """See `kernels.networks` for the equations."""
+
+    form: int
+    # For games of weight 1: the flows to the home and away teams, and then their sources.
+    terms: Callable[[Rows], tuple[Any, Any, Any, Any]]
+    unit: float = 1.0
+    damping: float = 1.0
+    source: float = 0.0  # what every team has before any game
+    belief: Belief = field(default_factory=lambda: Belief(home_pull=np.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class Rater:
+    """A public method with its options, and the same method as a rule."""
+
+    season: Season
+    method: Method
+    options: Mapping[str, Any]
+    ranking: Ranking  # at the cut-off
+    rule: Rule
+    notes: tuple[str, ...]
+
+    @property
+    def head_start(self) -> float:
+        """The games that a prior is worth."""
+        belief = self.rule.belief
+        return 0.0 if belief.ratings is None else belief.rating_pull
+
+    def strengths(self, games: Games) -> np.ndarray:
+        """The public method's ratings as the kernel gives them: in deviations from the mean."""
+        ranking = self.method.run(games, self.options)
+        values = strengths(ranking)
+        if self.rule.form == CONSISTENT:
+            members = np.bincount(games.groups[: len(values) - games.field.pooled])
+            values = values * members[games.groups]
+        values = values / max(float(values.std()), LEAST_SPREAD * self.rule.unit)
+        node = games.field.node.copy()
+        if games.field.pooled:
+            node[-1] = len(values) - 1
+        return np.append(values, 0.0)[node]
+
+
+def choose_rater(season: Season, name: str | None, options: Mapping[str, Any] | None) -> Rater:
+    if not isinstance(options, Mapping | None):
+        raise InputError(f"options must map the method's options to values, not {options!r}")
+    options, notes = dict(options or {}), []
+    margins = np.abs(season.past.margin)
+    wide = margins.mean() >= _FOOTBALL_MARGIN
+    if name is None:
+        name = "colley" if np.isnan(margins).any() else "lrmc" if wide else "least_squares"
+    method = find_method(name)
+    if method.name not in RULES:
+        raise InputError(f"a forecast cannot rate with {method.name}; use {', '.join(RULES)}")
+    if method.name.endswith("lrmc") and not wide and not options.keys() & {"a", "b"}:
+        notes.append(f"{method.name}'s constants suit wider margins; least_squares fits its own.")
+    games = season.games(season.past)
+    ranking = method.run(games, options)
+    if options.get("margin") is True:
+        wins = margins[margins > 0]
+        options["margin"] = float(np.quantile(wins, 0.5, method="inverted_cdf")) if len(wins) else 1
+        notes.append(f"margin is held at the median so far, {options['margin']:g}.")
+    rule = RULES[method.name](season, method, {**method.defaults, **options})
+    return Rater(season, method, options, ranking, rule, tuple(notes))
+
+
+def _chain(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+    def terms(rows: Rows) -> tuple[Any, ...]:
+        """The method's own shares, found by letting two teams play all these games."""
+        ones = np.ones(len(rows))
+        duel = Games(("a", "b"), replace(rows, home=0 * ones, away=ones, weight=ones))
+        chain = vars(method.run(duel, options | {"half_life": None}))["chain"]
+        return chain.to_home, chain.to_away, 0, 0
+
+    return Rule(SHARE if options["clock"] == "rate" else STEPS, terms)
+
+
+def _colley(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+    belief = Belief(rating_pull=2.0, home_pull=np.inf)
+    return Rule(PLAIN, lambda rows: (1, 1, rows.result - 0.5, 0.5 - rows.result), belief=belief)
+
+
+def _least_squares(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+    prior, ridge, carry = options["prior"], options["ridge"], options["carry"]
+    start = Prior() if prior is None else carried_over(prior, CARRY if carry is None else carry)
+    ridge = (0.0 if prior is None else RIDGE) if ridge is None else float(ridge)
+    belief = _belief(season.games(season.past), start, ridge, options["home"])
+    belief = replace(belief, ratings=start.of(season.teams) if start.points else None)
+
+    def terms(rows: Rows) -> tuple[Any, ...]:
+        margin, beyond = rows.margin, options["collapse"]
+        if beyond is not False:
+            margin = collapsed(margin, BLOWOUT if beyond is True else beyond)
+        margin = margin - belief.home * ~rows.neutral
+        return 1, 1, margin, -margin
+
+    return Rule(PLAIN, terms, float(np.abs(season.past.margin).mean()) or 1.0, belief=belief)
+
+
+def _pagerank(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+    damping = max(options["damping"], 1e-9)
+    return Rule(
+        VOTES,
+        lambda rows: (damping * rows.result, damping * (1 - rows.result), 0, 0),
+        damping=damping,
+        source=1.0,
+    )
+
+
+def _cwr(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+    b, gamma, home_win, home_loss = cwr_constants(**options)
+
+    def terms(rows: Rows) -> tuple[Any, ...]:
+        won, lost = rows.result, 1 - rows.result
+        wins = np.where(rows.neutral, 1, home_win) * won, lost
+        losses = b * np.where(rows.neutral, 1, home_loss) * lost, b * won
+        sources = [-gamma * part for part in losses] if b else [LEAST_WIN * part for part in wins]
+        return wins[0] + losses[0], wins[1] + losses[1], *sources
+
+    return Rule(CONSISTENT, terms)
+
+
+RULES: dict[str, Callable[[Season, Method, dict[str, Any]], Rule]] = {
+    "lrmc": _chain,
+    "mlrmc": _chain,
+    "ln_mlrmc": _chain,
+    "colley": _colley,
+    "random_walk": _chain,
+    "least_squares": _least_squares,
+    "pagerank": _pagerank,
+    "cwr": _cwr,
+}

@@ -1,0 +1,97 @@
+"""How next week's games move the odds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import polars as pl
+
+from .. import checks
+from ..errors import InputError
+from ..kernels.seasons import EVENTS, SWING_EVENTS
+from ..ranking import team_column
+from ..tables import Report
+from .odds import PERCENT, share
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .result import Forecast
+
+_SURE = 2.0  # standard errors
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Swings(Report):
+    """A team's odds in the seasons where each game went each way, largest sure swing first."""
+
+    heading: str
+    table: pl.DataFrame
+    remarks: tuple[str, ...]
+
+    formats: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("home_win", "odds", "if_home_wins", "if_away_wins", "if_tie"), PERCENT),
+        "swing": "+" + PERCENT,
+        "swing_error": PERCENT,
+    }
+
+    @property
+    def title(self) -> str:
+        return self.heading
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.remarks
+
+    def to_polars(self) -> pl.DataFrame:
+        return self.table.clone()
+
+    def plot(self, top: int = 15) -> "Figure":
+        from ..plots.forecasts import plot_swings
+
+        return plot_swings(self, top)
+
+
+def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swings:
+    season, counts, count = forecast.season, forecast.counts, forecast.plan.next_games
+    possible = [name for name in EVENTS[:SWING_EVENTS] if name in forecast.events]
+    if event is None:
+        event = next(name for name in ("playoff", "conference_title", "first") if name in possible)
+    index = EVENTS.index(checks.choice("event", event, possible))
+    if not count:
+        raise InputError("no scheduled games are left to swing the odds")
+    rows, game = season.future, np.arange(count)
+    if team is None:
+        game, teams = np.tile(game, 2), np.concatenate([rows.home[:count], rows.away[:count]])
+        game, teams = game[season.ranked[teams]], teams[season.ranked[teams]]
+    else:
+        teams = np.full(count, team)
+
+    away_wins, home_wins = counts.next_results.reshape(-1, 2)[game].T
+    with_away, with_home = counts.swings[teams, index, np.stack([2 * game, 2 * game + 1])]
+    overall = counts.events[teams, index]
+    (if_home, home_error), (if_away, away_error) = (
+        share(with_home, home_wins),
+        share(with_away, away_wins),
+    )
+    columns: dict[str, Any] = {
+        name: team_column([season.teams[at] for at in which])
+        for name, which in (("team", teams), ("home", rows.home[game]), ("away", rows.away[game]))
+    }
+    if not np.isnat(rows.date[game]).all():
+        columns["date"] = rows.date[game]
+    columns |= {"home_win": home_wins / forecast.sims, "odds": overall / forecast.sims}
+    columns |= {"if_home_wins": if_home, "if_away_wins": if_away}
+    if (ties := forecast.sims - home_wins - away_wins).any():
+        columns["if_tie"] = share(overall - with_home - with_away, ties)[0]
+    columns |= {"swing": if_home - if_away, "swing_error": np.hypot(home_error, away_error)}
+    sure = pl.col("swing").abs() - _SURE * pl.col("swing_error")
+    table = pl.DataFrame(columns, nan_to_null=True)
+    table = table.sort(sure, descending=True, nulls_last=True, maintain_order=True)
+    whose = "each team's" if team is None else f"{season.teams[team]}'s"
+    cut = (f"Only the week's first {count} games are followed.",) * bool(
+        count < np.count_nonzero(season.future_week == 0)
+    )
+    heading = f"Next week's games and {whose} odds of: {event.replace('_', ' ')}"
+    return Swings(f"{heading} ({forecast.title})", table, forecast.notes[:-1] + cut)

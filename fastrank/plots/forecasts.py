@@ -1,0 +1,82 @@
+"""A forecast's odds and final ranks, and next week's swings."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from .. import checks
+from .canvas import new_plot, team_label
+from .ratings import MOST_TEAMS
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ..forecasts.result import Forecast
+    from ..forecasts.swings import Swings
+
+_LEGEND = {"loc": "outside lower center", "ncols": 5, "frameon": False, "fontsize": 9}
+
+
+def plot_forecast(forecast: "Forecast", top: int) -> Figure:
+    table = forecast.to_polars().head(checks.whole("top", top, 1, MOST_TEAMS))
+    figure, odds = new_plot(forecast.title, width=10, height=2 + 0.24 * len(table))
+    grid = figure.add_gridspec(1, 2, width_ratios=(3, 2))
+    odds.set_subplotspec(grid[0])
+    ranks = figure.add_subplot(grid[1], sharey=odds)
+    places = np.arange(len(table))
+    _draw_odds(odds, table)
+    labels = [team_label(*row) for row in table.select("team", "record").iter_rows()]
+    odds.set_yticks(places, labels, fontsize=9)
+    odds.set_ylim(len(table) - 0.3, -0.7)
+
+    ranks.hlines(places, table["rank_best"], table["rank_worst"], "0.6", linewidth=2)
+    ranks.plot(table["rank_median"], places, "o", color="0.2", markersize=4)
+    ranks.set_xlabel("final rank: median and 90% range")
+    ranks.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ranks.tick_params(labelleft=False)
+    ranks.spines[["top", "right"]].set_visible(False)
+    ranks.grid(alpha=0.25, linewidth=0.6)
+    figure.legend(**_LEGEND)
+    return figure
+
+
+def _draw_odds(axes: Axes, table: "pl.DataFrame") -> None:
+    places = np.arange(len(table))
+    if "playoff_with_title" in table.columns:
+        with_title = table["playoff_with_title"]
+        axes.barh(places, with_title, label="playoff as conference champion")
+        without = table["playoff_without_title"]
+        axes.barh(
+            places, without, left=with_title, color="#a6cee3", label="playoff without the title"
+        )
+    else:
+        name = next(n for n in ("playoff", "conference_title", "first") if n in table.columns)
+        label = "ranked first" if name == "first" else name.replace("_", " ")
+        axes.barh(places, table[name], label=label)
+    if "champion" in table.columns:
+        axes.barh(places, table["champion"], height=0.35, color="C1", label="champion")
+    axes.set_xlim(0, 1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel("odds")
+
+
+def plot_swings(swings: "Swings", top: int) -> Figure:
+    table = swings.to_polars().drop_nulls("swing").head(checks.whole("top", top, 1, MOST_TEAMS))
+    figure, axes = new_plot(swings.title, height=2.2 + 0.26 * len(table))
+    places, several = np.arange(len(table)), table["team"].n_unique() > 1
+    axes.hlines(places, table["if_away_wins"], table["if_home_wins"], "0.7", linewidth=2)
+    axes.plot(table["if_home_wins"], places, "o", label="first-named team wins")
+    axes.plot(table["if_away_wins"], places, "s", label="second-named team wins")
+    axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
+    labels = [
+        f"{team_label(team)}: " * several + f"{team_label(home)} v {team_label(away)}"
+        for team, home, away in table.select("team", "home", "away").iter_rows()
+    ]
+    axes.set_yticks(places, labels, fontsize=9)
+    axes.set_ylim(len(table) - 0.3, -0.7)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(**_LEGEND)
+    return figure
