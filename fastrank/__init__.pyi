@@ -1,5 +1,6 @@
 import typing
 
+from .comparison import compare as compare
 from .errors import ConvergenceError as ConvergenceError
 from .errors import FastrankError as FastrankError
 from .errors import InputError as InputError
@@ -9,6 +10,7 @@ from .forecasts.result import Forecast as Forecast
 from .forecasts.run import forecast as forecast
 from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
+from .lrmc_fit import fit_lrmc as fit_lrmc
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
 from .reading import read as read

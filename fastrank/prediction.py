@@ -1,6 +1,5 @@
 """From ratings and a venue to a win probability."""
 
-import weakref
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -8,17 +7,11 @@ from typing import Literal
 import numpy as np
 
 from .errors import ConvergenceError
-from .games import Games, Name
-from .games.field import repeats
+from .games import Name
 from .games.names import name_key
 from .ranking import Ranking
 
 _LEAST_CHANCE = 1e-12
-_LEAST_SLOPE = 0.01  # so that the better rating is always the favourite on a neutral field
-# The share of a result's variance that one team's strength explains: before any games, how many
-# pairs of games that guess is worth, and its limits.
-_USUAL_SHARE, _USUAL_SHARE_PAIRS, _SHARE_RANGE = 0.2, 30.0, (0.002, 0.4)
-_HOME_PULL = 25.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,20 +62,18 @@ class Odds:
         return replace(self, strength=np.append(self.strength, added), variance=variance)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class OddsRanking(Ranking):
-    """Ratings whose ratio is the odds on a neutral field, so that only a home edge is fitted."""
-
-
 def strengths(ranking: Ranking) -> np.ndarray:
     """Ratings on a scale where differences matter, centred in each group that is ranked apart."""
+    values = _additive(ranking)
+    groups = ranking.games.groups if ranking.by_group else np.zeros(len(values), int)
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+
+
+def _additive(ranking: Ranking) -> np.ndarray:
     values = ranking.values
     if ranking.multiplicative:
         values = np.log(np.maximum(values, np.finfo(float).tiny))
-    if ranking.lowest_first:
-        values = -values
-    groups = ranking.games.groups if ranking.by_group else np.zeros(len(values), int)
-    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return -values if ranking.lowest_first else values
 
 
 def fit_logistic(
@@ -128,63 +119,11 @@ def odds_of(ranking: Ranking) -> Odds:
 
 
 def _fitted_odds(ranking: Ranking) -> Odds:
-    """Fitted to the chances in a replay of each game, and not to the results.
+    from .calibration import fitted_strengths
 
-    The ratings were made from the results, so they explain them far better than any future game.
-    """
-    games, strength = ranking.games, strengths(ranking)
-    rows = games.played
-    if isinstance(ranking, OddsRanking):
-        prior_mean, prior_sd = np.array([1.0, 0.0]), np.array([1e-6, 1.0])
-    else:
-        spread = strength.std()
-        noise = ranking.accuracy
-        strength = strength / spread if spread > noise else np.zeros(len(strength))
-        prior_mean, prior_sd = np.array([0.5, 0.0]), np.ones(2)
-    features = np.stack([strength[rows.home] - strength[rows.away], ~rows.neutral], axis=1)
-    slope, home = fit_logistic(features, replay_chances(games), repeats(rows), prior_mean, prior_sd)
-    slope = 1.0 if isinstance(ranking, OddsRanking) else max(slope, _LEAST_SLOPE)
-    return Odds(slope * strength, float(home))
-
-
-_REPLAYS: weakref.WeakKeyDictionary[Games, np.ndarray] = weakref.WeakKeyDictionary()
-
-
-def replay_chances(games: Games) -> np.ndarray:
-    """For each game, the home team's chance if it were played again.
-
-    It comes from a least-squares fit that is shrunk by as much as luck would explain: to margins,
-    or without scores to the results as 1, 0 and -1.
-    """
-    from scipy.special import ndtr
-
-    from .solvers.margins import Belief, fit_margins
-
-    if (known := _REPLAYS.get(games)) is not None:
-        return known
-    rows = games.played
-    outcome, count, venue = rows.margin, repeats(rows), 1.0 - rows.neutral
-    if np.isnan(outcome).any():
-        outcome = 2 * rows.result - 1
-    home = (count * venue * outcome).sum() / ((count * venue).sum() + _HOME_PULL)
-    share = _share_of_strength(games, outcome - home * venue, count)
-    fit = fit_margins(games, outcome, count, Belief(None, 1 / share - 2, 0.0, _HOME_PULL))
-    chances = ndtr((fit.ratings[rows.home] - fit.ratings[rows.away] + fit.home * venue) / fit.sigma)
-    _REPLAYS[games] = chances
-    return chances
-
-
-def _share_of_strength(games: Games, outcome: np.ndarray, count: np.ndarray) -> float:
-    """The correlation between two games of one team, which only its strength can cause."""
-    weighted = count * outcome
-    squared = weighted * outcome
-    variance = squared.sum() / count.sum()
-    if not variance:
-        return _USUAL_SHARE
-    played = games.totals(count, count)
-    products = games.totals(weighted, -weighted) ** 2 - games.totals(squared, squared)
-    seen = (products / played).sum() / variance + _USUAL_SHARE * _USUAL_SHARE_PAIRS
-    return float(np.clip(seen / ((played - 1).sum() + _USUAL_SHARE_PAIRS), *_SHARE_RANGE))
+    values = _additive(ranking)
+    (strength,), (home,) = fitted_strengths(ranking.games, values[None], ranking.by_group)
+    return Odds(strength, float(home))
 
 
 def win_probability(ranking: Ranking, team: Name, opponent: Name, venue: str) -> float:

@@ -11,6 +11,7 @@ from . import checks
 from .errors import InputError
 from .games import Games, Name
 from .games.build import MAX_SCORE
+from .games.field import POOLED_NAME
 from .games.names import name_key
 from .ranking import Ranking
 from .tables import some
@@ -55,7 +56,7 @@ def carried_over(prior: Any, carry: float) -> Prior:
             raise InputError(f"the prior names {team!r} twice")
         rating = checks.within(f"the prior of {team!r}", value, -MAX_SCORE, MAX_SCORE)
         points[name_key(team)] = carry * rating
-    return Prior(points)
+    return Prior(points, points.get(name_key(POOLED_NAME), 0.0))
 
 
 def _from_ranking(ranking: Ranking, carry: float) -> Prior:
@@ -72,4 +73,16 @@ def _from_ranking(ranking: Ranking, carry: float) -> Prior:
 
 
 def _read_ratings(path: str | os.PathLike[str]) -> list[tuple[Name, Any]]:
-    raise InputError("a prior cannot be read from a file")
+    """The columns team and rating, as `fastrank rank --output` writes them."""
+    import polars as pl
+
+    from .reading import read_table
+
+    table = read_table(path)
+    if not {"team", "rating"} <= set(table.columns):
+        raise InputError(f"the prior {path} needs the columns team and rating")
+    numbers = table["rating"].cast(pl.Float64, strict=False)
+    return [
+        (team, text if number is None else number)
+        for team, text, number in zip(table["team"], table["rating"], numbers, strict=True)
+    ]

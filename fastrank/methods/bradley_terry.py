@@ -9,7 +9,7 @@ from ..errors import ConvergenceError, InputError
 from ..games import Games
 from ..kernels.bradley_terry import derivatives, widest_change
 from ..kernels.pairs import Table, reached
-from ..prediction import OddsRanking
+from ..ranking import Ranking
 from ..registry import method
 from ..solvers.laplacian import Laplacian
 from ..solvers.pairs import by_pair, centred, won_and_lost
@@ -24,7 +24,7 @@ _WIDEST_LOG = 700.0
 @method()
 def bradley_terry(
     games: Games, *, prior_games: float = 1.0, half_life: float | None = None
-) -> OddsRanking:
+) -> Ranking:
     """The most likely strengths, if i beats j with the chance r_i/(r_i + r_j).
 
     Each team also gets `prior_games` wins and as many losses against a team of strength 1, which
@@ -37,7 +37,7 @@ def bradley_terry(
     if not prior:
         _require_finite_ratings(games, wins, losses)
     logs, passes, residual = _newton(games, wins, losses[2], prior)
-    return OddsRanking(
+    return Ranking(
         games,
         np.exp(logs),
         iterations=passes,

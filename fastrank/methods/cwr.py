@@ -11,7 +11,7 @@ from ..kernels.cwr import settle_cwr, surplus
 from ..kernels.pairs import Table
 from ..ranking import Ranking
 from ..registry import method
-from ..solvers.fixed_point import fixed_point
+from ..solvers.fixed_point import TOLERANCE, fixed_point
 from ..solvers.pairs import by_pair, won_and_lost
 
 
@@ -32,7 +32,7 @@ _OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": Constants._fields}
 # With b = 0, results with no circle of wins have no consistent ratings at all. So where circles
 # are scarce, a win counts as if the loser had this much more, in units of the mean rating.
 LEAST_WIN = 1e-4
-_WARM_UP = 500
+_WARM_UP, _TINY_GROUP = 300, 30
 
 
 @method()
@@ -65,11 +65,11 @@ def cwr(
     league = (table, offset, groups, sizes, ranked)
     even = np.ones(len(groups))
     even[ranked:] = 0
-    y = even
-    if not constants.b and offset.any():
-        # There may be several fixed points, so head for the one that plain iteration would reach.
-        y, _, _ = settle_cwr(league, even, 0.0, _WARM_UP, False)
-    y, passes, residual = fixed_point("cwr", settle_cwr, league, y, len(table[2]))
+    # Tiny groups have several fixed points, one of them with all u equal. Acceleration may jump to
+    # any, so in doubt plain passes go first, and find the one that equal ratings lead to.
+    doubtful = sizes[-1] <= _TINY_GROUP or (not constants.b and offset.any())
+    start = settle_cwr(league, even, TOLERANCE, _WARM_UP, False)[0] if doubtful else even
+    y, passes, residual = fixed_point("cwr", settle_cwr, league, start, len(table[2]))
     above = np.empty(len(y))
     total, swing = surplus(league, y, above)
     level = (total <= 1e-10 * swing)[groups]

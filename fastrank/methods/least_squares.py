@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -34,8 +33,8 @@ class MarginRanking(Ranking):
     """Ratings in points. A game's margin is predicted as their difference plus the home edge."""
 
     home: float = field(kw_only=True)
-    sigma: float = field(kw_only=True)  # the deviation of a future margin from its prediction
-    noise: float = field(kw_only=True)  # the part of that which exact ratings would leave
+    sigma: float = field(kw_only=True)  # the chance of a win is Phi(margin / sigma)
+    noise: float = field(kw_only=True)  # the deviation of one game's margin
     belief: Belief = field(kw_only=True)  # what was assumed before the games
     margins: np.ndarray = field(kw_only=True)  # the played games' margins, as they were fitted
 
@@ -43,15 +42,9 @@ class MarginRanking(Ranking):
         """The points by which `team` should win; `venue` is its own."""
         return float(one_game(self, team, opponent, venue).gaps[0])
 
-    @cached_property
-    def ratings(self) -> np.ndarray:
-        assert self.odds is not None
-        idle = self.odds.strengths_before_playing(self.games.field.idle)
-        return self.arranged(self.values[self.standings.equal_to], idle)
-
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*super().notes, f"Home edge {self.home:.2f}, sigma {self.sigma:.2f}.")
+        return (*super().notes, f"Home edge {self.home:.2f}; game noise {self.noise:.2f}.")
 
 
 @method(needs_scores=True)

@@ -10,6 +10,9 @@ from .laplacian import Laplacian
 from .pairs import by_pair, centred
 
 _RELATIVE_TOLERANCE = 1e-13
+_USUAL_LUCK = 0.8  # the noise, as a share of the typical margin, until the games show it
+# Limits, in units of the noise's variance, on the error in a gap and on the true gaps' variance.
+_MOST_DOUBT, _LEAST_SIGNAL = 2.0, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +23,8 @@ class Belief:
     rating_pull: float = 0.0
     home: float = 0.0
     home_pull: float = 0.0  # infinite for a fixed home edge
-    noise: float | None = None  # left out, the typical margin stands in
-    noise_pull: float = 2.0
+    noise: float | None = None  # left out, it is guessed from the typical margin
+    noise_pull: float = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,7 @@ class MarginFit:
     home: float
     home_unknown: bool  # there are home games, but the ratings could explain any edge
     noise: float  # the deviation of one game's margin about the true ratings
-    sigma: float  # the same about the fitted ratings, for a game yet to be played
+    sigma: float  # Phi(predicted margin / sigma) is the chance of winning a future game
     scale: float  # the typical margin
     passes: int
     residual: float
@@ -75,15 +78,25 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
     per_game = total / count
     if not belief.rating_pull:
         free += size - int(games.groups.max()) - 1
-    assumed = belief.noise_pull * (belief.noise or scale) ** 2
-    noise = np.sqrt((misfit / per_game + assumed) / (count - free + belief.noise_pull))
-    doubt = 2 / (2 * count / size + belief.rating_pull / per_game)
+    guess = belief.noise or _USUAL_LUCK * scale
+    noise = np.sqrt(
+        (misfit / per_game + belief.noise_pull * guess**2) / (count - free + belief.noise_pull)
+    )
+    if belief.rating_pull:
+        sigma = noise * np.sqrt(1 + 2 / (2 * count / size + belief.rating_pull / per_game))
+    else:
+        # Ratings that nothing shrinks are too far apart: only the share `kept` of a gap recurs.
+        doubt = min(free / max(count - free, 1), _MOST_DOUBT)
+        plain = surprise - home_change * venue
+        signal = max(_dot(weight * plain, plain) / total / noise**2 - 1, _LEAST_SIGNAL)
+        kept = signal / (signal + doubt)
+        sigma = noise * np.sqrt(1 + kept * doubt) / kept
     return MarginFit(
         change if belief.ratings is None else belief.ratings + change,
         belief.home + home_change,
         home_unknown,
         float(noise),
-        float(noise * np.sqrt(1 + doubt)),
+        float(sigma),
         float(scale),
         system.passes,
         system.residual,

@@ -1,0 +1,38 @@
+from typing import Annotated
+
+import typer
+
+from ..settings import Settings
+from ..shared import command
+from ..sink import Sink
+from ..source import Source
+
+
+@command
+def compare(
+    source: Source,
+    settings: Settings,
+    sink: Sink,
+    methods: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--method",
+            "--methods",
+            "-m",
+            metavar="NAME,...",
+            help="Methods to compare. --set lrmc.a=0.03 gives an option to one alone.",
+        ),
+    ] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Only the contradictions and correlations.")
+    ] = False,
+) -> None:
+    """Show several methods' ranks side by side."""
+    from ... import comparison
+
+    games = source.load()
+    options = settings.options()
+    sink.check(games, *(value for value in options.values() if isinstance(value, str)))
+    names = ",".join(methods).split(",") if methods else None
+    result = comparison.compare(games, methods=names, options=options)
+    sink.emit(comparison.Agreement(result) if summary else result, sink.drawing_top(result.plot))

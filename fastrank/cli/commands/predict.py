@@ -1,0 +1,37 @@
+from typing import Annotated
+
+import typer
+
+from ...errors import InputError
+from ..settings import Settings
+from ..shared import command
+from ..sink import Sink
+from ..source import Source
+
+
+@command
+def predict(
+    source: Source,
+    team: Annotated[list[str], typer.Option(metavar="NAME", help="Repeat it for more games.")],
+    opponent: Annotated[list[str], typer.Option(metavar="NAME", help="One, or one for each team.")],
+    settings: Settings,
+    sink: Sink,
+    at: Annotated[
+        list[str] | None,
+        typer.Option(metavar="home|away|neutral", help="Where the team plays.  [default: neutral]"),
+    ] = None,
+    method: Annotated[
+        str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
+    ] = "random-walk",
+) -> None:
+    """Give a game's win probability, and its margin if the method has one."""
+    from ... import matchups
+    from ...registry import find_method
+
+    if sink.plot is not None:
+        raise InputError("a prediction has no plot")
+    chosen = find_method(method)
+    games = source.load()
+    options = settings.options()
+    sink.check(games, *(value for value in options.values() if isinstance(value, str)))
+    sink.emit(matchups.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))

@@ -1,0 +1,212 @@
+"""The Bowl Championship Series formulas, and the reform that drops their double counting."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..games import Games
+from ..kernels.schedule_strength import opponents_fractions
+from ..polls import COMPUTER_RANKS, POLL_POINTS, POLL_RANKS, POLL_SHARES, PollTable
+from ..ranking import Ranking
+from ..registry import find_method, method
+from ..solvers.pairs import by_pair, won_and_lost
+from ..standings import Standings, standings, unranked_status
+from ..tables import counted, some
+
+FORMULAS = ("2003", "2004", "reform")
+Columns = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BcsRanking(Ranking):
+    """Only the teams in the polls table are listed. For prediction the rest trail them equally."""
+
+    polled: np.ndarray = field(kw_only=True)  # their indices in `games.teams`
+
+    @cached_property
+    def standings(self) -> Standings:
+        values = -self.values if self.lowest_first else self.values
+        slack = np.full(len(values), self.accuracy / 2)
+        everyone = standings(self.games, values, slack, by_group=False)
+        kept = np.isin(everyone.order, self.polled)
+        order, ranks, status = everyone.order[kept], everyone.ranks[kept], everyone.status[kept]
+        return Standings(order, ranks, status, everyone.equal_to)
+
+
+@method()
+def bcs(
+    games: Games,
+    *,
+    polls: Any,
+    formula: str | int = "2003",
+    computers: Iterable[str | Ranking] | str | Ranking | None = None,
+    voters: Sequence[int] | int | None = None,
+) -> BcsRanking:
+    """The BCS standings of the teams in `polls`, a table given as a path or a frame.
+
+    `formula` is "2003": poll_avg + computer_avg + schedule_rank/25 + losses - quality wins, lowest
+    first; "reform": its first two terms; or "2004": the mean of two poll shares and the computer
+    share, highest first, as used until 2013.
+
+    The table has a column team. Polls are ap, coaches, harris or poll_NAME, ending in _rank, or for
+    "2004" in _pct or in _points with the count of `voters` for each. Computers are computer_NAME.
+    Published poll_avg, computer_avg, computer_pct, schedule_rank and quality_win are used as given.
+    `computers` adds our own rankings, or methods by name, as computers.
+    """
+    formula = checks.choice("formula", str(formula), FORMULAS)
+    if voters is not None and formula != "2004":
+        raise InputError("voters is used by formula 2004 alone")
+    table = PollTable(polls, games)
+    ours = _our_ranks(games, table, computers)
+    remarks = [f"Only the {counted(len(table.nodes), 'team')} in the polls table are ranked."]
+    if formula == "2004":
+        parts = _shares(table, ours, voters)
+        total = (2 * parts["poll_pct"] + parts["computer_pct"]) / 3
+        rest = min(total.min() - 0.1, 0)
+    else:
+        parts = _mean_ranks(table, ours)
+        total = parts["poll_avg"] + parts["computer_avg"]
+        if formula == "2003":
+            parts |= _from_games(games, table, total, remarks)
+            total = parts["subtotal"] + parts["quality_win"]
+        rest = 1.5 * total.max() + 1
+
+    def for_all(values: np.ndarray, otherwise: float) -> np.ndarray:
+        spread = np.full(len(games.teams), otherwise, float)
+        spread[table.nodes] = values
+        return spread
+
+    return BcsRanking(
+        games,
+        for_all(total, rest),
+        lowest_first=formula != "2004",
+        details={name: for_all(values, np.nan) for name, values in parts.items()},
+        remarks=(*remarks, *table.notes),
+        polled=table.nodes,
+    )
+
+
+def _our_ranks(games: Games, table: PollTable, computers: Any) -> np.ndarray:
+    """The polled teams' ranks, with a row for each of our rankings."""
+    computers = () if computers is None else computers
+    many = isinstance(computers, Iterable) and not isinstance(computers, str | Ranking)
+    ranks = []
+    for computer in computers if many else [computers]:
+        ranking = computer if isinstance(computer, Ranking) else find_method(computer).run(games)
+        places = [ranking.directory[name] for name in table.names]
+        if ranking.by_group and len(set(ranking.groups[places].tolist())) > 1:
+            raise InputError(
+                f"{ranking.method} cannot compare the polled teams: no games connect them"
+            )
+        ranks.append(ranking.ranks[places])
+        if not ranks[-1].all():
+            raise InputError(f"{table.where(ranks[-1].argmin())} has no rank by {ranking.method}")
+    return np.reshape(ranks, (len(ranks), len(table.names)))
+
+
+def _mean_ranks(table: PollTable, ours: np.ndarray) -> Columns:
+    polls = _given(table.column("poll_avg", 1), _mean(table.columns(POLL_RANKS, 1)))
+    ranks = np.concatenate([table.columns(COMPUTER_RANKS, 1), ours])
+    if len(ranks) >= 3:  # a single blank sorts last, and is the one that is dropped
+        ranks = np.sort(ranks, axis=0)[:-1]
+    computers = _mean(ranks)
+    if not len(ours):
+        computers = _given(table.column("computer_avg", 1), computers)
+    hint = "; for shares of points, use formula 2004" if table.matching(POLL_SHARES) else ""
+    return {
+        "poll_avg": table.complete(polls, f"poll_avg, or its rank in every poll{hint}"),
+        "computer_avg": table.complete(computers, f"computer_avg, or its computers' ranks{hint}"),
+    }
+
+
+def _shares(table: PollTable, ours: np.ndarray, voters: Any) -> Columns:
+    """A blank is a team that a poll or computer left out, which earns nothing."""
+    if voters is None:
+        polls = {name: table.column(name, 0, 1) for name in table.matching(POLL_SHARES)}
+        if not polls:
+            raise InputError(
+                "formula 2004 needs columns such as harris_pct, or harris_points and voters="
+            )
+    else:
+        names = table.matching(POLL_POINTS)
+        counts = list(voters) if isinstance(voters, Sequence) else [voters]
+        if not names or len(counts) != len(names):
+            columns = some(names) or "there are none"
+            raise InputError(f"voters needs one count for each column of points: {columns}")
+        most = [25 * checks.whole("voters", count, 1, 10**7) for count in counts]
+        polls = {
+            name.removesuffix("points") + "pct": table.column(name, 0, top) / top
+            for name, top in zip(names, most, strict=True)
+        }
+    polls = {name: np.nan_to_num(share) for name, share in polls.items()}
+    polls.setdefault("poll_pct", _mean(np.array(list(polls.values()))))
+
+    ranks = np.concatenate([table.columns(COMPUTER_RANKS, 1), ours])
+    if not len(ranks) and not table.matching("computer_pct"):
+        raise InputError("formula 2004 needs computer_pct, columns computer_NAME, or computers=")
+    points = np.sort(np.fmax(26 - ranks, 0), axis=0)
+    computers = _mean(points[1:-1] if len(points) >= 3 else points) / 25
+    if not len(ours):
+        computers = _given(table.column("computer_pct", 0, 1), computers)
+    return polls | {"computer_pct": np.nan_to_num(computers)}
+
+
+def _from_games(games: Games, table: PollTable, ranks: np.ndarray, remarks: list[str]) -> Columns:
+    won, lost = won_and_lost(games.played, games.played.weight)
+    losses = games.totals(lost, won)[table.nodes]
+    if (differ := np.abs(table.column("losses", 0) - losses) > 0).any():
+        teams = some([table.names[row] for row in np.flatnonzero(differ)])
+        remarks.append(f"The games, which count, and the table differ on the losses of {teams}.")
+    schedule = _given(table.column("schedule_rank", 1), 25 * table.column("schedule_rank_div25", 0))
+    schedule = _given(schedule, _schedule_ranks(games)[table.nodes])
+    subtotal = ranks + schedule / 25 + losses
+    worth = np.zeros(len(games.teams))
+    worth[table.nodes] = np.maximum(11 - _places(subtotal, subtotal), 0) / 10
+    quality = _given(
+        np.abs(table.column("quality_win", -10, 10)), _once_each(games, worth)[table.nodes]
+    )
+    return {
+        "schedule_rank": schedule,
+        "losses": losses,
+        "subtotal": subtotal,
+        "quality_win": 0.0 - quality,
+    }
+
+
+def _schedule_ranks(games: Games) -> np.ndarray:
+    """By 2/3 of the opponents' pooled win fraction and 1/3 of their opponents'."""
+    rows = games.played
+    weight = rows.weight
+    if games.field.pooled:  # the pool's record is no one opponent's, and would swamp the others
+        weight = weight * (np.maximum(rows.home, rows.away) < len(games.teams) - 1)
+    won, lost = won_and_lost(rows, weight)
+    first, second = opponents_fractions(
+        by_pair(games, won, lost), by_pair(games, lost, won)[2], True
+    )
+    ease = -(2 * first + second) / 3
+    return _places(ease, ease[unranked_status(games) == 0])
+
+
+def _once_each(games: Games, worth: np.ndarray) -> np.ndarray:
+    """For each team, the worth of the distinct teams that it beat."""
+    result, size = games.played.result, len(worth)
+    start, beaten, _ = by_pair(games, 1.0 * (result == 1), 1.0 * (result == 0), keep_zeros=False)
+    return np.bincount(np.repeat(np.arange(size), np.diff(start)), worth[beaten], size)
+
+
+def _places(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Lowest first; values that differ only by rounding share a place."""
+    return np.sort(among).searchsorted(values - 1e-10) + 1.0
+
+
+def _mean(rows: np.ndarray) -> np.ndarray:
+    return rows.mean(axis=0) if len(rows) else np.full(rows.shape[1], np.nan)
+
+
+def _given(values: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(values), otherwise, values)
