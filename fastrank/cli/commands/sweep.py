@@ -1,0 +1,109 @@
+from typing import Annotated, Any
+
+import typer
+
+from ...errors import InputError
+from ..settings import Settings
+from ..shared import Device, Threads, command, parse_count
+from ..sink import Sink
+from ..source import Source
+
+
+@command
+def sweep(
+    source: Source,
+    sink: Sink,
+    p: Annotated[
+        str,
+        typer.Option("--p", "-p", metavar="FROM:TO:COUNT", help="The grid, or a list: 0.6,0.9."),
+    ] = "0.501:0.999:499",
+    method: Annotated[
+        str, typer.Option("--method", "-m", metavar="random-walk|rwfl", help="What to sweep.")
+    ] = "random-walk",
+    clock: Annotated[str, typer.Option(metavar="rate|step", help="What shares count.")] = "rate",
+    venue: Annotated[bool, typer.Option("--venue", help="Value road wins more.")] = False,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="margin or half_life."),
+    ] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Best and worst ranks, in any format.")
+    ] = False,
+    in_top: Annotated[
+        int | None, typer.Option(metavar="K", min=1, help="Where each team is in the top K.")
+    ] = None,
+    swap: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Where two teams change places.")
+    ] = None,
+    team: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A team to plot; may be repeated.")
+    ] = None,
+    steps: Annotated[
+        str | None, typer.Option(metavar="N", help="Simulate this many steps at each p.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="For --steps.  [default: 0]")] = None,
+    threads: Threads = None,
+    device: Device = "cpu",
+) -> None:
+    """Rank by random walkers at every p of a grid.
+
+    The table shows each team's best and worst rank. CSV, JSON and Parquet hold every p and team.
+    """
+    import csv
+
+    from ...sweeps.sweep import sweep as run
+    from ...sweeps.table import find_team, walker_options
+
+    if summary + (in_top is not None) + (swap is not None) > 1:
+        raise InputError("choose one of --summary, --in-top and --swap")
+    if team and sink.plot is None:
+        raise InputError("--team chooses what --plot draws; add --plot FILE")
+    pair = [] if swap is None else next(csv.reader([" ".join(swap.split())], skipinitialspace=True))
+    if swap is not None and len(pair) != 2:
+        raise InputError(f"--swap takes two teams, as A,B, not {swap!r}")
+    options = walker_options(Settings(None, clock, venue, assignments).options())
+    if "p" in options:
+        raise InputError("give the grid with --p, not --set")
+    games = source.load()
+    sink.check(games)
+    for name in [*pair, *(team or ())]:
+        find_team(games, name)
+    result = run(
+        games,
+        p=_grid(p, len(games.teams)),
+        method=method,
+        steps=None if steps is None else parse_count("--steps", steps),
+        seed=seed,
+        threads=threads,
+        device=device,
+        **options,
+    )
+    report: Any = result
+    if pair:
+        report = result.swaps(*pair)
+    elif in_top:
+        report = result.in_top(in_top)
+    elif summary or sink._format == "table":
+        report = result.summary()
+    named = [*pair, *(team or ())]
+    sink.emit(report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot))
+
+
+def _grid(text: str, teams: int) -> Any:
+    import numpy as np
+
+    from ... import checks
+    from ...sweeps.sweep import require_room
+
+    *ends, last = text.split(":")
+    try:
+        if not ends:
+            return [float(value) for value in last.split(",") if value.strip()]
+        low, high = map(float, ends)
+    except ValueError:
+        raise InputError(f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {text!r}") from None
+    count = checks.whole("the COUNT of --p", parse_count("the COUNT of --p", last), 2)
+    require_room(count, teams)
+    # Rounding turns 0.5730000000000001 back into what was meant.
+    grid = np.linspace(checks.number("p", low, 0, 1), checks.number("p", high, 0, 1), count)
+    return grid.round(15) if min(low, high) > 1e-3 and max(low, high) < 1 - 1e-6 else grid

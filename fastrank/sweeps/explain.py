@@ -1,0 +1,86 @@
+"""`explain`: a team's rating as the votes that it wins and loses in each game."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..games import Games, Name
+from ..methods.walkers import random_walk
+from ..registry import require_games
+from .table import TeamReport, find_team, game_columns
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(TeamReport):
+    """The votes that flow through each of a team's games; over them all, won equals lost."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        unit = "step" if self.ranking.chain.clock == "step" else "unit of time"
+        return (
+            *super().notes,
+            f"Won and lost are the share of all voters who come and go in a {unit}. "
+            "The rating settles where they balance, so a game with a positive net holds it up.",
+        )
+
+    def to_polars(self) -> "pl.DataFrame":
+        """The team's games, the one that helps it most first."""
+        import polars as pl
+
+        ranking, chain, rows = self.ranking, self.ranking.chain, self.ranking.games.played
+        own = np.flatnonzero((rows.home == self.node) | (rows.away == self.node))
+        at_home = rows.home[own] == self.node
+        opponent = np.where(at_home, rows.away[own], rows.home[own])
+        result = np.where(at_home, rows.result[own], 1 - rows.result[own])
+        voters = ranking.values / chain.activity if chain.clock == "step" else ranking.values
+        won = voters[opponent] * np.where(at_home, chain.to_home[own], chain.to_away[own])
+        lost = voters[self.node] * np.where(at_home, chain.to_away[own], chain.to_home[own])
+        ranks = ranking.ranks[np.argsort(ranking.standings.order)]
+        frame = game_columns(ranking.games, own, at_home).drop("first")
+        frame = frame.rename({"second": "opponent"}).with_columns(
+            result=np.array(["L", "T", "W"])[(2 * result).astype(int)],
+            venue=np.where(rows.neutral[own], "neutral", np.where(at_home, "home", "away")),
+            opponent_rank=pl.Series(ranks[opponent]).replace(0, None),
+            won=won,
+            lost=lost,
+            net=won - lost,
+        )
+        return frame.sort("net", descending=True, maintain_order=True)
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        """Where not all games fit, the best and the worst."""
+        import polars as pl
+
+        frame = self.to_polars()
+        return frame if len(frame) <= top else pl.concat([frame.head(top - top // 2), frame.tail(top // 2)])
+
+    def plot(self, top: int = 25) -> "Figure":
+        """The votes won and lost in each game."""
+        from ..plots.sweeps import plot_explanation
+
+        return plot_explanation(self, top)
+
+
+def explain(
+    games: Games,
+    team: Name,
+    *,
+    p: float = 0.75,
+    clock: str = "rate",
+    venue: bool = False,
+    margin: float | bool = False,
+    half_life: float | None = None,
+) -> Explanation:
+    """Why `random_walk` puts a team where it does.
+
+    In each game the team wins a part of its opponent's voters, and loses a part of its own.
+    """
+    require_games(games)
+    node = find_team(games, team)
+    ranking = random_walk(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    return Explanation(ranking, node)

@@ -1,0 +1,144 @@
+"""`leverage`: what reversing each game of the season would do to one team."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..chains.exact import ChainRanking, Solver, log_slack
+from ..errors import InputError
+from ..games import Games, Name
+from ..kernels.elimination import gth
+from ..kernels.what_if import reversals
+from ..methods.walkers import Votes, random_walk
+from ..registry import require_games
+from ..standings import unranked_status
+from .table import TeamReport, find_team, game_columns
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+MOST_TEAMS = 5000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Leverage(TeamReport):
+    """The team's `ratings` and `ranks` with each of `games.played` reversed, one at a time."""
+
+    ratings: np.ndarray
+    ranks: np.ndarray
+
+    @property
+    def title(self) -> str:
+        return f"If one game were reversed. {super().title}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        tied = (self.ranking.games.played.result == 0.5).any()
+        return super().notes + ("Ties cannot be reversed, and are not listed.",) * bool(tied)
+
+    def to_polars(self) -> "pl.DataFrame":
+        """The games as they were played, the one that would move the rating most first."""
+        import polars as pl
+
+        games = self.ranking.games
+        change = self.ratings - self.rating
+        order = np.argsort(-np.abs(change), kind="stable")
+        order = order[games.played.result[order] != 0.5]
+        ranks = pl.Series(self.ranks[order]).replace(0, None)
+        frame = game_columns(games, order, games.played.result[order] == 1)
+        return frame.rename({"first": "winner", "second": "loser"}).with_columns(
+            rating=self.ratings[order], change=change[order], rank=ranks, places=self.rank - ranks
+        )
+
+    def plot(self, top: int = 20) -> "Figure":
+        """The games that would move the rating most."""
+        from ..plots.sweeps import plot_leverage
+
+        return plot_leverage(self, top)
+
+
+def leverage(
+    games: Games,
+    team: Name,
+    *,
+    p: float = 0.75,
+    clock: str = "rate",
+    venue: bool = False,
+    margin: float | bool = False,
+    half_life: float | None = None,
+) -> Leverage:
+    """The team's `random_walk` rating and rank if any one game had gone the other way.
+
+    A reversal changes the rate matrix by rank one, so one factorisation serves every game. Where
+    that update could cancel away a relative 1e-10, the game is solved afresh.
+    """
+    require_games(games)
+    node = find_team(games, team)
+    inside = games.groups == games.groups[node]
+    if (size := np.count_nonzero(inside)) > MOST_TEAMS:
+        raise InputError(
+            f"leverage handles up to {MOST_TEAMS:,} connected teams, and {team} is among "
+            f"{size:,}; use flip for single games"
+        )
+    ranking = random_walk(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    votes = Votes(games, venue=venue, margin=margin, half_life=half_life, flipped=True)
+    flipped = votes.split(float(p), 1 - float(p))
+    rows, ranked = games.played, inside & (unranked_status(games) == 0)
+    standing = TeamReport(ranking, node)
+    ratings, ranks = np.full(len(rows), standing.rating), np.full(len(rows), standing.rank)
+    own = np.flatnonzero(inside[rows.home] & (flipped[0] != ranking.chain.to_home))
+    ratings[own], ranks[own] = _updated(ranking, node, inside, ranked, own, flipped[0])
+    if len(unsound := np.flatnonzero(np.isnan(ratings))):
+        solver, chain = Solver(games), ranking.chain
+        for game in unsound:
+            to_home, to_away = chain.to_home.copy(), chain.to_away.copy()
+            to_home[game], to_away[game] = flipped[0][game], flipped[1][game]
+            logs = solver.log_shares(to_home[None], to_away[None], clock)[0]
+            level = logs[node] + 2 * log_slack(logs[node], ranking.accuracy)
+            ratings[game], ranks[game] = np.exp(logs[node]), 1 + np.sum(logs[ranked] > level)
+    ranks *= ranked[node]
+    ratings.flags.writeable = ranks.flags.writeable = False
+    return Leverage(ranking, node, ratings, ranks)
+
+
+def _updated(
+    ranking: ChainRanking,
+    node: int,
+    inside: np.ndarray,
+    ranked: np.ndarray,
+    own: np.ndarray,
+    to_home: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rating and rank as each of the games `own` takes its `to_home`; NaN where unsound."""
+    from scipy.linalg import blas, lapack
+
+    chain, rows = ranking.chain, ranking.games.played
+    # Times are counted until a voter reaches the best team, which keeps them short.
+    members = np.flatnonzero(inside)
+    members = members[np.argsort(-ranking.values[members])]
+    size, played = len(members), inside[rows.home]
+    place = np.zeros(len(inside), np.int64)
+    place[members] = np.arange(size)
+    home, away = place[rows.home], place[rows.away]
+    cells = np.concatenate([away * size + home, home * size + away])
+    rates = np.concatenate([chain.to_home * played, chain.to_away * played])
+    factors, shares = np.bincount(cells, rates, size * size).reshape(size, size), np.empty(size)
+    if not gth(factors, shares):
+        return np.full(len(own), np.nan), np.zeros(len(own), int)
+
+    # The inverse of the two triangles. Their signs are such that this too never subtracts.
+    leaving = factors.diagonal().copy()
+    factors *= -1
+    np.fill_diagonal(factors, leaving)
+    factors[0], factors[:, 0], factors[0, 0] = 0, 0, 1
+    upper, _ = lapack.dtrtri(np.triu(factors).T, lower=1, overwrite_c=1)
+    times = blas.dtrsm(1.0, factors.T, upper, side=1, diag=1, overwrite_b=1).T
+    times[0, 0] = 0
+
+    clock = chain.activity[members] if chain.clock == "step" else np.ones(size)
+    shift, ends = (to_home - chain.to_home)[own], (home[own], away[own])
+    return reversals(
+        shares, times, ends, shift, clock, ranked[members], place[node], ranking.accuracy
+    )

@@ -1,0 +1,223 @@
+"""`sweep`: the walkers' ratings and ranks across a grid of p."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import checks
+from ..chains.chain import Chain
+from ..chains.exact import LEAST_LOG, log_slack
+from ..errors import InputError
+from ..games import Games, Name
+from ..kernels.what_if import row_ranks
+from ..methods.walkers import Votes, net_order, net_votes
+from ..progress import progress_bar
+from ..ranking import group_notes, team_column
+from ..registry import require_games
+from ..standings import unranked_status
+from ..tables import Report, counted
+from . import queries
+from .curves import ACCURACY, Curves, checked_grid
+from .table import Table, described, find_team
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+METHODS = ("random_walk", "rwfl")
+_BLOCK = 2**16
+_SURELY_FITS = 2**27  # bytes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Report):
+    """`ratings[p, team]` and `ranks[p, team]`, with teams in the order of `teams`."""
+
+    games: Games
+    p: np.ndarray
+    ratings: np.ndarray
+    curves: Curves
+    method: str
+    settings: Mapping[str, Any]
+    errors: np.ndarray | None = None  # standard errors, if walkers were simulated
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def teams(self) -> tuple[Name, ...]:
+        return self.games.teams
+
+    def __getitem__(self, team: Name) -> np.ndarray:
+        """A team's rating at each p."""
+        return self.ratings[:, find_team(self.games, team)]
+
+    def rank(self, team: Name) -> np.ndarray:
+        """A team's rank at each p."""
+        return self.ranks[:, find_team(self.games, team)]
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Ranks within each group of connected teams; 0 for a provisional or pooled team."""
+        groups = self.games.groups
+        section = np.where(unranked_status(self.games), -1, groups)
+        ranks = np.empty(self.ratings.shape, np.int32)
+        for rows, keys, slack in self._orders():
+            ranks[rows] = row_ranks(keys, slack, keys.argsort(axis=1), section, groups.max() + 1)
+        ranks.flags.writeable = False
+        return ranks
+
+    def _orders(self) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
+        """Rows, numbers that order the teams there, and the slack within which those tie."""
+        if self.errors is None and not self.ratings.min() > np.exp(LEAST_LOG):
+            # Differences, and shares that underflow, have lost what is needed to tell a tie.
+            for rows, logs in self.curves.blocks(self.p):
+                yield rows, *self.ordering(logs)
+        else:
+            step = max(1, _BLOCK // len(self.teams))
+            for at in range(0, len(self.p), step):
+                ratings = self.ratings[at : at + step]
+                yield slice(at, at + step), ratings.copy(), np.abs(ratings) * (ACCURACY / 2)
+
+    def ordering(self, logs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From rows of `curves`, numbers that are ordered as the ratings are, and their slack."""
+        if self.curves.last_place:
+            first, last = np.hsplit(logs, 2)
+            return net_order(first, last, ACCURACY)
+        return logs, log_slack(logs, ACCURACY)
+
+    def summary(self) -> Table:
+        """Each ranked team's best and worst rank, and its rank at the ends and in between."""
+        return queries.summary(self)
+
+    def in_top(self, k: int) -> Table:
+        """The ranges of the grid in which each team is among the best `k`."""
+        return queries.in_top(self, k)
+
+    def swaps(self, a: Name, b: Name) -> Table:
+        """Each p at which two teams change places, found exactly between points of the grid."""
+        return queries.swaps(self, a, b)
+
+    def plot(self, top: int = 12, *, teams: Iterable[Name] | None = None) -> "Figure":
+        """Rank against p, for the `top` teams by best rank, or for the named `teams`."""
+        from ..plots.sweeps import plot_sweep
+
+        return plot_sweep(self, top, teams)
+
+    @property
+    def title(self) -> str:
+        span = f"{counted(len(self.p), 'value')} of p, {self.p.min():.10g} to {self.p.max():.10g}"
+        return f"{described(self.method, self.settings)}: {span}, {counted(len(self.games), 'game')}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.games.notes + group_notes(self.games, by_group=True) + self.remarks
+
+    def to_polars(self) -> "pl.DataFrame":
+        """One row for each p and team."""
+        import polars as pl
+
+        count, size = self.ratings.shape
+        require_room(count, size, 60)
+        team = np.tile(np.arange(size, dtype=np.uint32), count)
+        table: dict[str, Any] = {
+            "p": self.p.repeat(size),
+            "rank": pl.Series(self.ranks.ravel()).replace(0, None),
+            "team": team_column(self.teams).gather(team),
+            "rating": self.ratings.ravel(),
+        }
+        if self.errors is not None:
+            table["error"] = self.errors.ravel()
+        if self.games.groups.any():
+            table["group"] = self.games.groups[team] + 1
+        return pl.DataFrame(table)
+
+    def text(self, top: int | None = None) -> str:
+        return self.summary().text(top)
+
+
+def sweep(
+    games: Games,
+    *,
+    p: Any = None,
+    method: str = "random_walk",
+    clock: str = "rate",
+    venue: bool = False,
+    margin: float | bool = False,
+    half_life: float | None = None,
+    steps: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+    progress: bool | None = None,
+) -> Sweep:
+    """`random_walk` or `rwfl` at every value of `p` (default: 0.501 to 0.999 by 0.001).
+
+    Each share is within a relative 1e-9 of an exact solve. With `steps`, real walkers take that
+    many steps at each p instead, and the result has `errors`.
+    """
+    require_games(games)
+    method = checks.choice("method", str(method).casefold().replace("-", "_"), METHODS)
+    grid = np.arange(501, 1000) / 1000 if p is None else checked_grid(p)
+    size = len(games.teams)
+    require_room(len(grid), size, 12 if steps is None else 20)
+    votes = Votes(games, venue=venue, margin=margin, half_life=half_life)
+    curves = Curves(games, votes, clock, last_place=method == "rwfl", threads=threads)
+    settings = {"clock": clock, "venue": venue, "margin": margin, "half_life": half_life}
+    ratings, errors, remarks = np.empty((len(grid), size)), None, []
+    if steps is None:
+        if seed is not None or device != "cpu":
+            raise InputError("seed and device are for simulated walkers; give steps too")
+        with progress_bar("Solving", len(grid), progress) as advance:
+            for rows, logs in curves.blocks(grid):
+                if curves.last_place:
+                    ratings[rows] = net_votes(logs[:, :size], logs[:, size:])
+                elif isinstance(rows, slice):
+                    np.exp(logs, out=ratings[rows])
+                else:
+                    ratings[rows] = np.exp(logs)
+                advance(len(logs))
+    else:
+        from ..walkers import walk_chains
+
+        seed = 0 if seed is None else seed
+        settings |= {"steps": checks.whole("steps", steps), "seed": seed}
+        signs = (1, -1) if curves.last_place else (1,)
+        splits = (votes.split(value, 1 - value)[::sign] for value in grid for sign in signs)
+        walks = walk_chains(
+            (Chain(games, to_home, to_away, clock) for to_home, to_away in splits),
+            steps=steps,
+            seed=seed,
+            threads=threads,
+            device=device,
+            progress=progress,
+            count=len(grid) * len(signs),
+        )
+        ratings[:], errors, mixed = 0, np.zeros_like(ratings), np.ones(len(grid), bool)
+        for number, walk in enumerate(walks):
+            row, side = divmod(number, len(signs))
+            ratings[row] += signs[side] * walk.shares
+            errors[row] = np.hypot(errors[row], walk.errors)
+            mixed[row] &= walk.mixed
+        errors.flags.writeable = False
+        if not mixed.all():
+            remarks.append(
+                f"The walk has not mixed at {counted((~mixed).sum(), 'value')} of p, first "
+                f"{grid[~mixed][0]:.10g}: ratings and errors there are unreliable. Take more steps."
+            )
+    grid.flags.writeable = ratings.flags.writeable = False
+    return Sweep(games, grid, ratings, curves, method, settings, errors, tuple(remarks))
+
+
+def require_room(count: int, teams: int, entry_bytes: int = 12) -> None:
+    """Refuse a result that memory cannot hold, before any of it is made."""
+    needed = count * (teams * entry_bytes + 16)
+    if needed > _SURELY_FITS:
+        import psutil
+
+        if needed > (free := psutil.virtual_memory().available):
+            raise InputError(
+                f"{count:,} values of p for {counted(teams, 'team')} need {needed / 1e9:,.1f} GB, "
+                f"and {free / 1e9:,.1f} GB of memory is free; use a coarser grid"
+            )

@@ -1,0 +1,114 @@
+"""What the tables of this package share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import checks
+from ..chains.exact import ChainRanking
+from ..errors import InputError
+from ..games import Games, Name
+from ..games.names import Directory
+from ..methods.walkers import random_walk
+from ..ranking import team_column
+from ..tables import Report, record_labels
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Table(Report):
+    """A finished table."""
+
+    formats = dict.fromkeys(("p", "from_p", "to_p"), ".10g")
+
+    def __init__(self, frame: "pl.DataFrame", title: str, notes: tuple[str, ...]) -> None:
+        self._frame, self._title, self._notes = frame, title, notes
+
+    @property
+    def title(self) -> str:
+        return self._title
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._notes
+
+    def __len__(self) -> int:
+        return len(self._frame)
+
+    def to_polars(self) -> "pl.DataFrame":
+        return self._frame.clone()
+
+
+def described(name: str, settings: Mapping[str, Any]) -> str:
+    """A method with the settings that are switched on."""
+    shown = [f"{k}={v}" for k, v in settings.items() if v is not None and v is not False]
+    return f"{name} ({', '.join(shown)})"
+
+
+def find_team(games: Games, team: Name) -> int:
+    """A team's index in `games.teams`, or why it has none."""
+    if games.directory.get(team) is None and Directory(games.names).get(team) is not None:
+        raise InputError(f"{team!r} has no rating: it is an outsider, or has no games that count")
+    return games.directory[team]
+
+
+def game_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> "pl.DataFrame":
+    """The date, first and second team, and score of some played games, as far as they are known.
+
+    Outsiders keep their own names.
+    """
+    import polars as pl
+
+    rows = games.rows.take(games.field.source_row[which])
+    names = team_column(games.names)
+    sides = {
+        "first": names.gather(np.where(home_first, rows.home, rows.away)),
+        "second": names.gather(np.where(home_first, rows.away, rows.home)),
+    }
+    points = np.where(home_first, [rows.home_score, rows.away_score], [rows.away_score, rows.home_score])
+    scores = [None if np.isnan(a) else f"{a:g}-{b:g}" for a, b in points.T.tolist()]
+    frame = pl.DataFrame({"date": rows.date, **sides, "score": pl.Series(scores, dtype=pl.String)})
+    return frame.drop(name for name in ("date", "score") if frame[name].is_null().all())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TeamReport(Report):
+    """A table about one team of a ranking."""
+
+    ranking: ChainRanking
+    node: int  # the team's index in `games.teams`
+
+    @property
+    def team(self) -> Name:
+        return self.ranking.games.teams[self.node]
+
+    @property
+    def rating(self) -> float:
+        return float(self.ranking.values[self.node])
+
+    @property
+    def rank(self) -> int:
+        """0 for a team that has no rank."""
+        return int(self.ranking.ranks[np.argmax(self.ranking.standings.order == self.node)])
+
+    @property
+    def title(self) -> str:
+        (record,) = record_labels([self.ranking.games.records[self.node]])
+        rank = f"rank {self.rank}" if self.rank else "unranked"
+        method = described(self.ranking.method, self.ranking.settings)
+        return f"{self.team} ({record}): {rank}, rating {self.rating:.4g} by {method}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.ranking.notes
+
+
+def walker_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Options that a user typed, once they are known to be those of `random_walk`."""
+    known = random_walk.__wrapped__.__kwdefaults__  # type: ignore[attr-defined]
+    for name in options:
+        checks.choice("the option to --set", name, known)
+    return options
