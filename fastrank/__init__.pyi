@@ -14,6 +14,12 @@ from .lrmc_fit import fit_lrmc as fit_lrmc
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
 from .reading import read as read
+from .sweeps.explain import Explanation as Explanation
+from .sweeps.explain import explain as explain
+from .sweeps.leverage import Leverage as Leverage
+from .sweeps.leverage import leverage as leverage
+from .sweeps.sweep import Sweep as Sweep
+from .sweeps.sweep import sweep as sweep
 from .walkers import Simulation as Simulation
 from .walkers import simulate as simulate
 

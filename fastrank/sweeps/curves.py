@@ -45,8 +45,7 @@ def log_shares(
     return logs
 
 
-def checked_grid(p: Any) -> np.ndarray:
-    """Values of p, as an array of our own."""
+def number_list(p: Any) -> np.ndarray:
     try:
         grid = np.atleast_1d(p)
     except ValueError:
@@ -55,7 +54,12 @@ def checked_grid(p: Any) -> np.ndarray:
         raise InputError("p must be a number, or a flat list or array of numbers")
     if not len(grid):
         raise InputError("the grid of p is empty")
-    grid = grid.astype(float)
+    return grid
+
+
+def checked_grid(p: Any) -> np.ndarray:
+    """Values of p, as an array of our own."""
+    grid = number_list(p).astype(float)
     if not (inside := (grid > 0) & (grid < 1)).all():
         checks.number("p", grid[inside.argmin()], 0, 1)
     return grid

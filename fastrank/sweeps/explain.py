@@ -57,7 +57,11 @@ class Explanation(TeamReport):
         import polars as pl
 
         frame = self.to_polars()
-        return frame if len(frame) <= top else pl.concat([frame.head(top - top // 2), frame.tail(top // 2)])
+        return (
+            frame
+            if len(frame) <= top
+            else pl.concat([frame.head(top - top // 2), frame.tail(top // 2)])
+        )
 
     def plot(self, top: int = 25) -> "Figure":
         """The votes won and lost in each game."""

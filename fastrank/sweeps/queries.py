@@ -54,7 +54,7 @@ def in_top(sweep: "Sweep", k: int) -> Table:
     p, ranks = telling_ranks(sweep)
     teams = leaders(sweep, ranks)
     teams = teams[ranks.min(axis=0)[teams] <= k]
-    inside = np.pad(ranks[:, teams].T <= k, ((0, 0), (1, 1)))
+    inside = np.pad(k >= ranks[:, teams].T, ((0, 0), (1, 1)))
     team, edge = np.nonzero(inside[:, 1:] != inside[:, :-1])
     frame = _by_team(sweep, teams[team[::2]], {"from_p": p[edge[::2]], "to_p": p[edge[1::2] - 1]})
     return Table(frame, f"In the top {k}. {sweep.title}", _notes(sweep, p))

@@ -20,7 +20,7 @@ from ..registry import require_games
 from ..standings import unranked_status
 from ..tables import Report, counted
 from . import queries
-from .curves import ACCURACY, Curves, checked_grid
+from .curves import ACCURACY, Curves, checked_grid, number_list
 from .table import Table, described, find_team
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Sweep(Report):
 
     def _orders(self) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
         """Rows, numbers that order the teams there, and the slack within which those tie."""
-        if self.errors is None and not self.ratings.min() > np.exp(LEAST_LOG):
+        if self.errors is None and (self.curves.last_place or self._underflows):
             # Differences, and shares that underflow, have lost what is needed to tell a tie.
             for rows, logs in self.curves.blocks(self.p):
                 yield rows, *self.ordering(logs)
@@ -108,11 +108,22 @@ class Sweep(Report):
     @property
     def title(self) -> str:
         span = f"{counted(len(self.p), 'value')} of p, {self.p.min():.10g} to {self.p.max():.10g}"
-        return f"{described(self.method, self.settings)}: {span}, {counted(len(self.games), 'game')}"
+        return (
+            f"{described(self.method, self.settings)}: {span}, {counted(len(self.games), 'game')}"
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.games.notes + group_notes(self.games, by_group=True) + self.remarks
+        notes = self.games.notes + group_notes(self.games, by_group=True) + self.remarks
+        if self.errors is None and self._underflows:
+            notes += ("Shares below 1e-304 may show as 0; ranks follow their true values.",)
+        return notes
+
+    @cached_property
+    def _underflows(self) -> bool:
+        if not self.curves.last_place:
+            return bool(self.ratings.min() < np.exp(LEAST_LOG))
+        return bool(self.curves.exact(np.array([self.p.min(), self.p.max()])).min() < LEAST_LOG)
 
     def to_polars(self) -> "pl.DataFrame":
         """One row for each p and team."""
@@ -159,9 +170,10 @@ def sweep(
     """
     require_games(games)
     method = checks.choice("method", str(method).casefold().replace("-", "_"), METHODS)
-    grid = np.arange(501, 1000) / 1000 if p is None else checked_grid(p)
+    grid = number_list(np.arange(501, 1000) / 1000 if p is None else p)
     size = len(games.teams)
     require_room(len(grid), size, 12 if steps is None else 20)
+    grid = checked_grid(grid)
     votes = Votes(games, venue=venue, margin=margin, half_life=half_life)
     curves = Curves(games, votes, clock, last_place=method == "rwfl", threads=threads)
     settings = {"clock": clock, "venue": venue, "margin": margin, "half_life": half_life}

@@ -68,7 +68,9 @@ def game_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> "pl
         "first": names.gather(np.where(home_first, rows.home, rows.away)),
         "second": names.gather(np.where(home_first, rows.away, rows.home)),
     }
-    points = np.where(home_first, [rows.home_score, rows.away_score], [rows.away_score, rows.home_score])
+    points = np.where(
+        home_first, [rows.home_score, rows.away_score], [rows.away_score, rows.home_score]
+    )
     scores = [None if np.isnan(a) else f"{a:g}-{b:g}" for a, b in points.T.tolist()]
     frame = pl.DataFrame({"date": rows.date, **sides, "score": pl.Series(scores, dtype=pl.String)})
     return frame.drop(name for name in ("date", "score") if frame[name].is_null().all())

@@ -86,7 +86,9 @@ def sweep(
     elif summary or sink._format == "table":
         report = result.summary()
     named = [*pair, *(team or ())]
-    sink.emit(report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot))
+    sink.emit(
+        report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot)
+    )
 
 
 def _grid(text: str, teams: int) -> Any:
@@ -101,7 +103,9 @@ def _grid(text: str, teams: int) -> Any:
             return [float(value) for value in last.split(",") if value.strip()]
         low, high = map(float, ends)
     except ValueError:
-        raise InputError(f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {text!r}") from None
+        raise InputError(
+            f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {text!r}"
+        ) from None
     count = checks.whole("the COUNT of --p", parse_count("the COUNT of --p", last), 2)
     require_room(count, teams)
     # Rounding turns 0.5730000000000001 back into what was meant.
