@@ -14,6 +14,7 @@ from .lrmc_fit import fit_lrmc as fit_lrmc
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
 from .reading import read as read
+from .reading.inspection import inspect as inspect
 from .sweeps.explain import Explanation as Explanation
 from .sweeps.explain import explain as explain
 from .sweeps.leverage import Leverage as Leverage

@@ -21,20 +21,18 @@ Where = Callable[[int], str]  # names a row for an error message
 
 def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: Any) -> Games:
     """Games from rows whose teams index `spellings`; `about` are other fields of `Games`."""
-    check_size(len(spellings), len(rows))
-    uses = np.bincount(rows.home, minlength=len(spellings))
-    uses += np.bincount(rows.away, minlength=len(spellings))
-    names, team = merge_spellings(spellings, uses)
+    check_size(len(set(spellings)) if len(spellings) > MAX_TEAMS else 0, len(rows))
+
+    def uses() -> np.ndarray:
+        size = len(spellings)
+        return np.bincount(rows.home, minlength=size) + np.bincount(rows.away, minlength=size)
+
+    names, team, merged = merge_spellings(spellings, uses)
     rows = rows.renumbered(team)
     _check_rows(names, rows, where)
-    merged = {
-        names[index]
-        for spelling, index in zip(spellings, team.tolist(), strict=True)
-        if len(names) < len(spellings) and str(spelling).strip() != str(names[index])
-    }
     notes = about.pop("source_notes", ())
     if merged:
-        notes += (f"Spellings merged by case or spaces: {some(sorted(map(str, merged)))}.",)
+        notes += (f"Spellings merged by case or spaces: {some(merged)}.",)
     listed = tuple(team[list(about.pop("listed", ()))].tolist())
     return Games(names, rows, listed=listed, source_notes=notes, **about)
 
@@ -56,7 +54,11 @@ def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:
 def result_from_scores(home_score: np.ndarray, away_score: np.ndarray) -> np.ndarray:
     """1, 1/2 or 0 for the home team; NaN if a score is missing."""
     with np.errstate(invalid="ignore"):  # infinite scores are refused later, by row
-        return 0.5 + 0.5 * np.sign(home_score - away_score)
+        result = np.subtract(home_score, away_score, dtype=float)
+    np.sign(result, out=result)
+    result += 1
+    result /= 2
+    return result
 
 
 def _check_rows(names: tuple[Name, ...], rows: Rows, where: Where) -> None:
@@ -69,8 +71,6 @@ def _check_rows(names: tuple[Name, ...], rows: Rows, where: Where) -> None:
         where,
         lambda i: f"the weight must be 0, or from {least:g} to {most:g}, not {rows.weight[i]:g}",
     )
-    refuse(
-        (np.abs(rows.home_score) > MAX_SCORE) | (np.abs(rows.away_score) > MAX_SCORE),
-        where,
-        lambda _: f"a score is past the limit of {MAX_SCORE:g}",
-    )
+    for scores in (rows.home_score, rows.away_score):
+        huge = (scores > MAX_SCORE) | (scores < -MAX_SCORE)
+        refuse(huge, where, lambda _: f"a score is past the limit of {MAX_SCORE:g}")

@@ -1,7 +1,8 @@
 """Team names: which spellings are one team, and finding a team by name."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,20 +19,46 @@ def name_key(name: object) -> str:
 
 
 def merge_spellings(
-    spellings: Sequence[Name], uses: np.ndarray
-) -> tuple[tuple[Name, ...], np.ndarray]:
-    """The sorted distinct teams, each under its most used spelling, and each spelling's team."""
-    keys = [name_key(spelling) for spelling in spellings]
-    tidy = [" ".join(name.split()) if isinstance(name, str) else name for name in spellings]
-    chosen: dict[str, tuple[int, str, Name]] = {}
-    for key, name, count in zip(keys, tidy, uses.tolist(), strict=True):
-        candidate = (-count, str(name), name)
-        if key not in chosen or candidate[:2] < chosen[key][:2]:
-            chosen[key] = candidate
-    by_number = all(isinstance(name, int) for name in tidy)
-    ordered = sorted(chosen, key=int if by_number else str)
-    place = {key: index for index, key in enumerate(ordered)}
-    return tuple(chosen[key][2] for key in ordered), np.array([place[key] for key in keys], int)
+    spellings: Sequence[Name], uses: Callable[[], np.ndarray]
+) -> tuple[tuple[Name, ...], np.ndarray, list[Name]]:
+    """The sorted distinct teams, each spelling's team, and the teams spelt in several ways.
+
+    Those go under their most used spelling; `uses` counts the games of each one.
+    """
+    distinct = set(spellings)
+    if all(isinstance(name, int) for name in distinct):
+        numbers = sorted(distinct)
+        return tuple(numbers), _places_in(numbers, spellings), []
+    key_of = {name: name_key(name) for name in distinct}
+    keys = [key_of[name] for name in spellings]
+    chosen = {key: name for name, key in key_of.items()}
+    several = {key for name, key in key_of.items() if chosen[key] != name}
+    if several:
+        games: Counter[Name] = Counter()
+        for name, key, count in zip(spellings, keys, uses().tolist(), strict=True):
+            if key in several:
+                games[name] += count
+        # Among equals, Duke comes before DUKE and duke.
+        worst_first = sorted(
+            games, key=lambda name: (games[name], _is_mixed_case(name), repr(name))
+        )
+        chosen |= {key_of[name]: name for name in worst_first}
+    ordered = sorted(chosen)
+    names = tuple(_tidy(chosen[key]) for key in ordered)
+    return names, _places_in(ordered, keys), [_tidy(chosen[key]) for key in sorted(several)]
+
+
+def _places_in(ordered: Sequence[Name], items: Sequence[Name]) -> np.ndarray:
+    place = dict(zip(ordered, range(len(ordered)), strict=True))
+    return np.fromiter(map(place.__getitem__, items), int, len(items))
+
+
+def _is_mixed_case(name: Name) -> bool:
+    return not (str(name).isupper() or str(name).islower())
+
+
+def _tidy(name: Name) -> Name:
+    return " ".join(name.split()) if isinstance(name, str) else name
 
 
 class Directory:

@@ -8,16 +8,17 @@ import numpy as np
 
 from .. import checks
 from ..errors import InputError
-from .build import build_games, refuse, result_from_scores
+from .build import Where, build_games, check_size, refuse, result_from_scores
 from .games import Games
 from .names import Name
 from .rows import Rows
+from .seasons import infer_seasons
 
 _VENUES = {"home": 1, "h": 1, "1": 1, "neutral": 0, "n": 0, "0": 0, "away": -1, "a": -1, "-1": -1}
 
 
 def from_results(winners: Iterable[Name], losers: Iterable[Name], given: dict[str, Any]) -> Games:
-    spellings, winner, loser = _encode(_as_list("winners", winners), _as_list("losers", losers))
+    spellings, winner, loser = _encode(winners, losers)
 
     def column(name: str, convert: Callable[[Any], Any], blank: Any, dtype: Any) -> np.ndarray:
         return _column(name, given.get(name, blank), len(winner), convert, dtype)
@@ -32,21 +33,25 @@ def from_results(winners: Iterable[Name], losers: Iterable[Name], given: dict[st
     result = result_from_scores(high, low) if scored else np.where(tie, 0.5, 1.0)
     venue = column("venue", _venue, "neutral", np.int8)
     road = venue < 0
+
+    def turned(usual: np.ndarray, on_the_road: np.ndarray) -> np.ndarray:
+        return np.where(road, on_the_road, usual) if road.any() else usual
+
+    date = column("date", _day, None, "datetime64[D]")
+    season = column("season", _counter("season", 1, 0), None, np.int16)
+    if "date" in given and not season.all():
+        season = np.where(season, season, infer_seasons(date))
     rows = Rows.of(
-        home=np.where(road, loser, winner),
-        away=np.where(road, winner, loser),
-        result=np.where(road, 1 - result, result),
-        home_score=np.where(road, low, high),
-        away_score=np.where(road, high, low),
+        home=turned(winner, loser),
+        away=turned(loser, winner),
+        result=turned(result, 1 - result),
+        home_score=turned(high, low),
+        away_score=turned(low, high),
         neutral=venue == 0,
         weight=column("weight", _real, 1.0, float),
-        date=column("date", _day, None, "datetime64[D]"),
-        week=column(
-            "week", lambda v: -1 if v is None else checks.whole("week", v, 0, 9999), None, int
-        ),
-        season=column(
-            "season", lambda v: 0 if v is None else checks.whole("season", v, 1, 9999), None, int
-        ),
+        date=date,
+        week=column("week", _counter("week", 0, -1), None, np.int16),
+        season=season,
     )
     return build_games(spellings, rows, _row)
 
@@ -55,17 +60,32 @@ def _row(index: int) -> str:
     return f"row {index + 1}"
 
 
-def _as_list(name: str, values: Any) -> list[Any]:
+def _sequence(name: str, values: Any) -> Any:
+    """A flat array of numbers or dates where the values are one already, and otherwise a list."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a sequence with one entry for each game")
-    return values.tolist() if isinstance(values, np.ndarray) else list(values)
+    if hasattr(values, "to_numpy") and (array := values.to_numpy()).dtype.kind in "biuf":
+        values = array
+    if not isinstance(values, np.ndarray):
+        return list(values)
+    if values.ndim != 1:
+        raise InputError(f"{name} must be flat, with one entry for each game")
+    return (
+        values if values.dtype.kind in "biufM" and type(values) is np.ndarray else values.tolist()
+    )
 
 
-def _encode(winners: list[Any], losers: list[Any]) -> tuple[list[Name], np.ndarray, np.ndarray]:
+def _encode(winners: Any, losers: Any) -> tuple[list[Name], np.ndarray, np.ndarray]:
+    winners, losers = _sequence("winners", winners), _sequence("losers", losers)
     if len(winners) != len(losers):
         raise InputError(f"there are {len(winners)} winners but {len(losers)} losers")
-    if not winners:
+    if not len(winners):
         raise InputError("there are no games")
+    check_size(0, len(winners))
+    if all(_holds_integers(side) for side in (winners, losers)):
+        teams, codes = _distinct(np.concatenate([winners, losers], dtype=np.int64))
+        return teams, codes[: len(winners)], codes[len(winners) :]
+    winners, losers = (s.tolist() if isinstance(s, np.ndarray) else s for s in (winners, losers))
     sides = winners + losers
     for kind in set(map(type, sides)):
         if not issubclass(kind, str | numbers.Integral):
@@ -79,31 +99,64 @@ def _encode(winners: list[Any], losers: list[Any]) -> tuple[list[Name], np.ndarr
     return names, codes[: len(winners)], codes[len(winners) :]
 
 
+def _holds_integers(values: Any) -> bool:
+    return (
+        isinstance(values, np.ndarray)
+        and values.dtype.kind in "iu"
+        and np.can_cast(values.dtype, np.int64)
+    )
+
+
+def _distinct(values: np.ndarray) -> tuple[list[Any], np.ndarray]:
+    """The distinct values in order, and the place of each value among them."""
+    if values.dtype == np.int64 and values.min() >= 0 and values.max() < 4 * len(values):
+        present = np.zeros(values.max() + 1, bool)
+        present[values] = True
+        return np.flatnonzero(present).tolist(), (np.cumsum(present, dtype=np.int32) - 1)[values]
+    distinct, codes = np.unique(values, return_inverse=True)
+    return distinct.tolist(), codes.astype(np.int32)
+
+
 def _column(
     name: str, values: Any, size: int, convert: Callable[[Any], Any], dtype: Any
 ) -> np.ndarray:
     if isinstance(values, str) or not isinstance(values, Iterable):
-        return np.full(size, _converted(name, [values], convert)[0], dtype)
-    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
-        values = values.astype("datetime64[D]")
-    values = _as_list(name, values)
+        return np.full(size, _converted(name, [values], convert, _row)[0], dtype)
+    values = _sequence(name, values)
     if len(values) != size:
         raise InputError(f"{name} has {len(values)} values for {size} games")
-    return np.array(_converted(name, values, convert), dtype)
+    if not isinstance(values, np.ndarray):
+        return np.array(_converted(name, values, convert, _row), dtype)
+    if values.dtype.kind == "M":
+        values = values.astype("datetime64[D]")
+    elif convert is _real:
+        return values.astype(float)
+    distinct, codes = _distinct(values)
+
+    def first_row(index: int) -> str:
+        return _row(int((codes == index).argmax()))
+
+    return np.array(_converted(name, distinct, convert, first_row), dtype)[codes]
 
 
-def _converted(name: str, values: list[Any], convert: Callable[[Any], Any]) -> list[Any]:
+def _converted(
+    name: str, values: list[Any], convert: Callable[[Any], Any], where: Where
+) -> list[Any]:
     """Converts each distinct value once."""
     seen: dict[Any, Any] = {}
-    for row, value in enumerate(values):
+    for index, value in enumerate(values):
         try:
             if value not in seen:
                 seen[value] = convert(value)
         except InputError as error:
-            raise InputError(f"{_row(row)}: {error}") from None
+            raise InputError(f"{where(index)}: {error}") from None
         except (TypeError, ValueError, OverflowError):
-            raise InputError(f"{_row(row)}: {name} cannot be {value!r}") from None
+            raise InputError(f"{where(index)}: {name} cannot be {value!r}") from None
     return [seen[value] for value in values]
+
+
+def _counter(name: str, least: int, blank: int) -> Callable[[Any], int]:
+    return lambda value: blank if _is_blank(value) else checks.whole(name, value, least, 9999)
 
 
 def _is_blank(value: Any) -> bool:

@@ -91,7 +91,7 @@ class Rows:
         if np.array_equal(new_index, np.arange(len(new_index))):
             return self
         index = new_index.astype(np.int32)
-        return replace(self, home=index.take(self.home), away=index.take(self.away))
+        return replace(self, home=index[self.home], away=index[self.away])
 
     @property
     def margin(self) -> np.ndarray:

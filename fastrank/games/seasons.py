@@ -24,7 +24,7 @@ def infer_seasons(dates: np.ndarray, *, by_calendar: bool = False) -> np.ndarray
     starts = None if by_calendar else _season_starts(days)
     by_day = np.zeros(len(games), np.int16)
     by_day[played] = _years(days) if starts is None else _labels(days, games[played], starts)
-    seasons[which] = by_day.take(offsets)
+    seasons[which] = by_day[offsets]
     return seasons
 
 

@@ -44,14 +44,20 @@ class Column:
 
     @classmethod
     def from_categorical(cls, series: pl.Series) -> "Column":
-        """From a series whose categories are its own, as `own_categories` makes them."""
+        """From a series that `as_categories` made."""
         assert isinstance(series.dtype, pl.Categorical)
-        texts = [text.strip() for text in series.dtype.categories.to_series().to_list()]
+        texts = list(series.dtype.categories)
+        if series.null_count() == len(series):
+            return cls([""] if len(series) else [], np.zeros(len(series), np.int32))
         codes = series.to_physical()
         if codes.null_count():
             codes = codes.fill_null(len(texts))
             texts.append("")
-        return cls(texts, codes.to_numpy().view(np.int32))
+        # NumPy joins the chunks sooner than Polars does.
+        joined = np.concatenate([chunk.to_numpy() for chunk in codes.get_chunks()])
+        column = cls([(text or "").strip() for text in texts], joined.view(np.int32))
+        # Threads may leave holes among the categories.
+        return column.take(np.arange(len(series))) if None in texts else column
 
     def __getitem__(self, row: int) -> str:
         return self.texts[self.codes[row]]
@@ -61,18 +67,20 @@ class Column:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """For each row, the value that stands for its text."""
-        return values.take(self.codes)
+        return values[self.codes]
 
     def take(self, rows: np.ndarray) -> "Column":
         codes = self.codes[rows]
         used = np.zeros(len(self.texts), bool)
         used[codes] = True
         texts = [self.texts[index] for index in np.flatnonzero(used).tolist()]
-        return Column(texts, (np.cumsum(used, dtype=np.int32) - 1).take(codes))
+        return Column(texts, (np.cumsum(used, dtype=np.int32) - 1)[codes])
 
 
-def own_categories() -> pl.Categorical:
-    return pl.Categorical(pl.Categories.random())
+def as_categories(index: int) -> pl.Expr:
+    """A frame's column as text, with categories that no other column shares."""
+    own = pl.Categorical(pl.Categories.random())
+    return pl.nth(index).cast(pl.String).cast(own).alias(str(index))
 
 
 def is_missing(text: str) -> bool:

@@ -114,7 +114,7 @@ def _settle_order(sheet: Sheet) -> bool | None:
     if doubtful is None:
         return False
     sheet.undated = (
-        f"{doubtful!r} could have the day or the month first, so the dates are not used; "
+        f"{doubtful!r} could have the day or the month first, so the dates are not used: "
         "say which with --day-first, --month-first or day_first="
     )
     sheet.note(sheet.undated)

@@ -13,7 +13,7 @@ import polars as pl
 
 from ..errors import InputError
 from ..games.build import check_size
-from .columns import Column, own_categories
+from .columns import Column, as_categories
 from .files import MAX_LINE_BYTES
 
 HEAD_ROWS = 40  # a header must stand among these
@@ -99,20 +99,18 @@ class TextGrid(Grid):
         """The usual, strictly quoted case, which Polars reads; None for any other."""
         if any(f'{self._separator} "' in line for line in self.first_lines):
             return None
-        schema: dict[str, pl.DataType] = {str(i): pl.String() for i in range(indices[-1] + 1)}
-        schema |= {str(index): own_categories() for index in indices}
         try:
-            frame = pl.read_csv(
+            scan = pl.scan_csv(
                 self._text,
                 has_header=False,
                 skip_lines=skip,
                 separator=self._separator,
-                schema=schema,
-                columns=indices,
+                schema={str(index): pl.String for index in range(indices[-1] + 1)},
                 truncate_ragged_lines=True,
                 missing_columns="insert",
                 extra_columns="ignore",
             )
+            frame = scan.select(map(as_categories, indices)).collect()
         except pl.exceptions.PolarsError:
             return None
         if len(frame) != self._line_count - skip:

@@ -59,7 +59,7 @@ def as_utf8(data: bytes, name: str) -> bytes:
         threshold=float("inf"),
         preemptive_behaviour=False,
     ).best()
-    text = match and (data if match.encoding == "utf_8" else match.output())
+    text = None if match is None else data if match.encoding == "utf_8" else match.output()
     if text is None or b"\0" in text:
         raise InputError(
             f"{name} is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252"

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..games.build import check_size
 from ..tables import some
 from . import files
-from .columns import Column, own_categories
+from .columns import Column, as_categories
 from .delimited import HEAD_ROWS, Cells, Grid, TextGrid
 
 _SPREADSHEET_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -68,11 +68,7 @@ class _PolarsGrid(Grid):
     def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
         size = self._ask(self._frame.select(pl.len()).collect).item()
         check_size(0, size, self.name)
-        texts = [
-            pl.nth(index).cast(pl.String).cast(own_categories()).alias(str(index))
-            for index in indices
-        ]
-        frame = self._ask(self._frame.select(texts).collect)
+        frame = self._ask(self._frame.select(map(as_categories, indices)).collect)
         return Cells([Column.from_categorical(series) for series in frame], range(1, size + 1))
 
     def release(self) -> None:

@@ -69,7 +69,7 @@ class Layout:
 
 
 def _usual(roles: str, **others: str) -> dict[str, str | int]:
-    return {role: ROLES[role] for role in roles.split()} | others
+    return {**{role: ROLES[role] for role in roles.split()}, **others}
 
 
 def _in_order(roles: str) -> dict[str, str | int]:
@@ -96,6 +96,7 @@ LAYOUTS = {
             "home_conference away_conference",
             home_division="home_division home_classification",
             away_division="away_division away_classification",
+            stadium="venue",
             time_unknown="start_time_tbd",
             notes="notes",
         ),

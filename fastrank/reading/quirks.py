@@ -41,14 +41,13 @@ def american_days(sheet: Sheet) -> None:
 
     times = sheet.columns["date"]
     sheet.rewrite("date", lambda text: local(text) if "0002" < text < "9999" else text)
-    # A game with no set time stands at midnight Eastern, which is also kick-off in Hawaii.
-    midnight = times.map(
-        lambda text: text[10:16].upper() in ("T04:00", "T05:00", " 04:00", " 05:00")
-    )
-    mainland = ~sheet.test("home", lambda name: name.lower().startswith("hawai"))
+    days = read_days(sheet)
+    # A game with no set time stands at midnight Eastern, which is also a kick-off time out west.
+    midnight = times.map(lambda text: text[11:16] in ("04:00", "05:00") and text.endswith("Z"))
     unset = sheet.test("time_unknown", lambda text: values.FLAGS.get(text.lower()))
-    unset |= times.map(lambda text: text.startswith("2001")) & mainland
-    sheet.known["date"] = read_days(sheet) + (midnight & unset).astype("m8[D]")
+    unset |= times.map(lambda text: text.startswith("2001"))
+    unset |= np.is_busday(days, weekmask="Fri") & ~sheet.test("stadium", bool)
+    sheet.known["date"] = days + (midnight & unset).astype("m8[D]")
 
 
 def college_football_data(sheet: Sheet) -> None:

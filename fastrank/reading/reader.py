@@ -27,7 +27,7 @@ from .recognise import ColumnMap, check_mapping, recognise
 from .sheets import Sheet
 from .side_tables import read_aliases
 
-_MOST_NOTES = 6
+_MOST_NOTES = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Reading:
     games: Games
     sheets: list[Sheet]
     duplicates: list[str]
+    notes: list[str]  # all but those on duplicates; `games` keeps only the first few
 
 
 def read(
@@ -132,10 +133,7 @@ def _combine(sheets: list[Sheet]) -> Reading:
         spellings += [text for side in sheet.sides for text in sheet.columns[side].texts]
         parts.append(arrays)
     _fill_seasons(sheets, parts)
-    # Repeats of a name across sides and files are dropped here, where it is cheap.
-    place: dict[str, int] = {}
-    team = np.array([place.setdefault(name, len(place)) for name in spellings], np.int32)
-    rows = _joined([Rows.of(**arrays) for arrays in parts]).renumbered(team)
+    rows = _joined([Rows.of(**arrays) for arrays in parts])
     sizes = list(map(len, sheets))
     ends = np.cumsum(sizes)
 
@@ -143,24 +141,30 @@ def _combine(sheets: list[Sheet]) -> Reading:
         index = int(ends.searchsorted(row, "right"))
         return sheets[index].where(int(row - ends[index] + sizes[index]))
 
-    notes = [note for sheet in sheets for note in sheet.notes]
-    if len(notes) > _MOST_NOTES:
-        more = counted(len(notes) - _MOST_NOTES + 1, "more note")
-        notes[_MOST_NOTES - 1 :] = [f"`fastrank inspect` shows {more} on these files."]
     games = build_games(
-        list(place),
+        spellings,
         rows,
         where,
         conferences=tuple(name for _, name in conferences.values()),
-        source_notes=tuple(notes),
+        source_notes=tuple(note for sheet in sheets for note in sheet.notes),
+        undated=next((sheet.undated for sheet in sheets if sheet.undated), ""),
         sources=tuple(dict.fromkeys(path for sheet in sheets for path in sheet.sources)),
     )
     stated = ["home_outsider" in arrays for arrays in parts]
     if any(stated):
         games = settle.membership(games, np.repeat(stated, sizes))
     games = settle.postseason_weeks(settle.conferences(games))
+    notes = list(games.source_notes)
+    games = replace(games, source_notes=_briefly(notes))
     games, duplicates = settle.duplicates(games, sheets, where)
-    return Reading(games, sheets, duplicates)
+    return Reading(games, sheets, duplicates, notes)
+
+
+def _briefly(notes: list[str]) -> tuple[str, ...]:
+    if len(notes) <= _MOST_NOTES:
+        return tuple(notes)
+    more = counted(len(notes) - _MOST_NOTES + 1, "more note")
+    return (*notes[: _MOST_NOTES - 1], f"`fastrank inspect` shows {more} on these files.")
 
 
 def _conferences(sheet: Sheet, known: dict[str, tuple[int, str]]) -> Arrays:

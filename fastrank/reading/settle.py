@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from ..games import Games
 from ..games.build import Where
@@ -11,7 +12,7 @@ from ..tables import counted, some
 from .sheets import Sheet
 
 _MOST_DUPLICATES_LISTED = 1000
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MIXER = np.uint32(0x9E3779B1)
 
 
 def membership(games: Games, stated: np.ndarray) -> Games:
@@ -114,20 +115,22 @@ def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
         return nothing, nothing
     low, high = np.minimum(rows.home, rows.away), np.maximum(rows.home, rows.away)
     # One sort of a hash clears nearly every row; the few that it does not are compared in full.
-    key = rows.date.view(np.uint64) * _MIXER
-    key += low.view(np.uint32)
-    key *= _MIXER
-    key += high.view(np.uint32)
+    key = rows.date.view(np.int64).astype(np.uint32)
+    for side in (low, high):
+        key *= _MIXER
+        key ^= key >> 15
+        key += side.view(np.uint32)
     ordered = np.sort(key if dated.all() else key[dated])
     shared = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(shared):
         return nothing, nothing
-    import polars as pl
-
-    suspect = np.flatnonzero(pl.Series(key).is_in(pl.Series(shared).implode()).to_numpy() & dated)
+    # A table of the shared hashes' low bits is far quicker to consult than the hashes themselves.
+    mask = np.uint32(2 ** min(24, max(16, len(shared).bit_length() + 8)) - 1)
+    marked = np.zeros(mask + 1, bool)
+    marked[shared & mask] = True
+    suspect = np.flatnonzero(marked[key & mask] & dated)
     some_rows = rows.take(suspect)
     turned = some_rows.home > some_rows.away
-    meeting = np.concatenate([_meetings(sheet) for sheet in sheets])
     facts = {
         "day": some_rows.date.view(np.int64),
         "low": low[suspect],
@@ -135,8 +138,9 @@ def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
         "result": np.where(turned, 1 - some_rows.result, some_rows.result),
         "low_score": np.where(turned, some_rows.away_score, some_rows.home_score),
         "high_score": np.where(turned, some_rows.home_score, some_rows.away_score),
-        "meeting": meeting[suspect],
     }
+    if any("meeting" in sheet for sheet in sheets):
+        facts["meeting"] = np.concatenate([_meetings(sheet) for sheet in sheets])[suspect]
     frame = pl.DataFrame(facts | {"row": suspect})
     first = frame.select(pl.col("row").first().over(list(facts)))["row"].to_numpy()
     return first[first != suspect], suspect[first != suspect]
