@@ -5,7 +5,7 @@ import numpy as np
 from .jit import inline, kernel
 
 _U = np.uint64
-LANES, _ROUNDS = 32, 8
+LANES, _ROUNDS = 32, 10
 LANE_STATE, LANE_WORDS = 4 * LANES, _ROUNDS * LANES
 
 

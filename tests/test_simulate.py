@@ -19,14 +19,14 @@ from fastrank.walkers import cpu, walk_chains
 from .leagues import ACC5_TEAMS, acc5, barbell, league, ratings_of, results, scored
 from .reference.walkers import walk_shares
 
-ALIAS_STEPS, PATH_STEPS = 300_001, 20_000_003  # one for each kernel, and odd on purpose
+ALIAS_STEPS, CELL_STEPS = 300_001, 20_000_003  # one for each kernel, and odd on purpose
 
 
 def z_scores(run):
     return (run.values - run.exact.values) / run.walk.errors
 
 
-@pytest.mark.parametrize("steps", [ALIAS_STEPS, PATH_STEPS])
+@pytest.mark.parametrize("steps", [ALIAS_STEPS, CELL_STEPS])
 @pytest.mark.parametrize(
     ("clock", "shares"), [("rate", np.array([9, 3, 1]) / 13), ("step", np.array([9, 6, 1]) / 16)]
 )
@@ -56,7 +56,7 @@ def test_takes_exactly_the_steps_asked_and_finds_the_exact_shares(games, steps, 
     np.testing.assert_allclose(np.bincount(run.games.groups, run.values), 1)
 
 
-@pytest.mark.parametrize("steps", [10 * ALIAS_STEPS, PATH_STEPS])
+@pytest.mark.parametrize("steps", [10 * ALIAS_STEPS, CELL_STEPS])
 @pytest.mark.parametrize(
     "options", [{"venue": True}, {"margin": 14}, {"half_life": 30, "clock": "step"}, {"p": 0.3}]
 )
@@ -99,7 +99,7 @@ def test_a_slow_chain_is_caught_without_the_exact_answer():
     assert [walk.mixed for walk in walk_chains([slow, quick], steps=3e8)] == [False, True]
 
 
-@pytest.mark.parametrize("steps", [ALIAS_STEPS, PATH_STEPS])
+@pytest.mark.parametrize("steps", [ALIAS_STEPS, CELL_STEPS])
 def test_the_seed_decides_the_output_and_the_threads_do_not(steps):
     games = fr.synthetic(40)
     one, two, five = (fr.simulate(games, steps=steps, seed=7, threads=n) for n in (1, 2, 5))

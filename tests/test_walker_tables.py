@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastrank as fr
-from fastrank.kernels import alias, generator, lanes
-from fastrank.walkers.tables import PathTable, Transitions
+from fastrank.kernels import alias, cells, generator, lanes
+from fastrank.walkers.tables import CellTable, Transitions
 
 from .leagues import results, scored
 from .reference import walkers as reference
@@ -51,31 +51,36 @@ def test_alias_table_holds_the_step_chances(games, p):
     np.testing.assert_allclose(held, matrix_of(chain), atol=1e-9, rtol=0)
 
 
-def assert_paths_hold_the_chances(chain):
-    rows, matrix = Transitions.of(chain), matrix_of(chain)
-    table, size = PathTable.of(rows, 10**12), len(matrix)
-    cells = table.table[0].reshape(-1, table.width)
-    singles = 0
-    for team in range(size):
-        chances = reference.path_chances(cells, team, size, len(table.via))
-        single, double = chances[:size], np.zeros((size, size))
-        double[table.via, table.to] = chances[size:]
-        onward = double.sum(axis=1)
-        np.testing.assert_allclose(single + onward, matrix[team], atol=2e-12, rtol=0)
-        np.testing.assert_allclose(double, onward[:, None] * matrix, atol=2e-12, rtol=0)
-        singles += single.sum()
-    return singles
+def assert_cells_hold_the_chances_and_count_every_step(chain):
+    matrix, table = matrix_of(chain), CellTable.of(Transitions.of(chain), 10**12)
+    teams, rows = len(matrix), table.cells.reshape(-1, table.width)
+    held = [reference.cell_chances(rows, team, teams) for team in range(teams)]
+    np.testing.assert_allclose(held, matrix, atol=4e-12, rtol=0)
+
+    draws = np.random.default_rng(0).integers(table.width, size=20_000, dtype=np.uint8)
+    at = (np.arange(cells.WALKERS) % teams * table.width).astype(np.uint64)
+    slow = reference.cell_visits(table.cells, table.width, teams, at.tolist(), draws)
+    counts = np.zeros(len(table.cells), np.uint32)
+    cells.look_up(table.cells, counts, at, draws)
+    cell, left, reached = table.events.T
+    counted = sum(np.bincount(side, counts[cell], teams + 1) for side in (left, reached))
+    np.testing.assert_array_equal(counted[:teams], slow)
 
 
 @given(results(connected=False), biases)
-def test_path_table_holds_the_chances_of_both_steps(games, p):
-    assert_paths_hold_the_chances(fr.random_walk(scored(games), p=p, margin=10).chain)
+def test_cell_table_of_any_small_league(games, p):
+    chain = fr.random_walk(scored(games), p=p, margin=10).chain
+    assert_cells_hold_the_chances_and_count_every_step(chain)
 
 
-def test_a_pooled_hub_is_left_by_single_steps():
-    games = fr.synthetic(160)
-    pooled = games.select(members=[team for i, team in enumerate(games.teams) if i % 5])
-    assert assert_paths_hold_the_chances(fr.random_walk(pooled, p=0.81).chain) > 1
+@pytest.mark.parametrize("p", [0.19, 0.75, 0.999])
+def test_cell_table_with_a_pooled_team_that_has_more_opponents_than_cells(p):
+    games = fr.synthetic(200)
+    pooled = games.select(members=[team for i, team in enumerate(games.teams) if i % 3])
+    chain = fr.random_walk(pooled, p=p).chain
+    rows = Transitions.of(chain)
+    assert np.diff(rows.first).max() > 2 * CellTable.of(rows, 10**12).width
+    assert_cells_hold_the_chances_and_count_every_step(chain)
 
 
 @pytest.mark.parametrize("draw", [0, 2**32 - 1])

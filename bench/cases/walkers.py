@@ -5,8 +5,8 @@ import multiprocessing
 import numpy as np
 
 import fastrank as fr
-from fastrank.kernels import paths
-from fastrank.walkers.tables import PathTable, Transitions
+from fastrank.kernels import cells
+from fastrank.walkers.tables import CellTable, Transitions
 from tests.leagues import acc5
 
 from ..harness import Sides, case, data, fresh, real_season
@@ -59,20 +59,22 @@ for job, target, arguments in [
 def ceiling():
     """The inner loop with no generator, on draws made beforehand: the most that it could give."""
     games = real_season()
-    table = PathTable.of(Transitions.of(fr.random_walk(games).chain), STEPS)
-    draws = np.random.default_rng(0).integers(table.width, size=2**15, dtype=np.uint16)
-    counts, rows = np.zeros(len(table.length), np.uint32), np.zeros(paths.WALKERS, np.uint64)
+    table = CellTable.of(Transitions.of(fr.random_walk(games).chain), STEPS)
+    # Many draws, since walkers that were fed a short cycle would touch only a few cells.
+    draws = np.random.default_rng(0).integers(table.width, size=400_000, dtype=np.uint8)
+    counts, at = np.zeros(len(table.cells), np.uint32), np.zeros(cells.WALKERS, np.uint64)
 
     def look_up():
-        for _ in range(400):
-            paths.look_up(table.table, counts, rows, draws)
+        for _ in range(100):
+            cells.look_up(table.cells, counts, at, draws)
 
     look_up()
+    steps = counts[table.events[:, 0]] @ (table.events[:, 1:] < len(games.teams)).sum(axis=1)
     return Sides(
         lambda: fr.simulate(fresh(games), steps=STEPS, threads=1),
         look_up,
         STEPS,
-        int(counts @ table.length),
+        int(steps),
         "steps",
     )
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels import paths
 from ..kernels.alias import walk_alias
+from ..kernels.cells import WALKERS
 from ..parallel import run_chunks, thread_count
 from .plan import LEAST_BATCHES, Plan
-from .tables import PathTable, Transitions
+from .tables import CellTable, Transitions
 
-_LEAST_PATH_STEPS = 2**14
-_LEAST_PATH_RUN = LEAST_BATCHES * _LEAST_PATH_STEPS
+_LEAST_CELL_STEPS = 2**14
+_LEAST_CELL_RUN = LEAST_BATCHES * _LEAST_CELL_STEPS
 _ALIAS_WALKERS = 32  # enough cache misses in flight to keep the memory busy
-_PATH_LEG, _ALIAS_LEG = 2**26, 2**23  # about a tenth of a second
+_CELL_LEG, _ALIAS_LEG = 2**26, 2**23  # about a tenth of a second
 _LEAST_CHUNK = 2**22
 
 Chunk = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
@@ -25,26 +25,26 @@ Chunk = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 class Tables:
     first: np.ndarray
     slots: np.ndarray
-    paths: PathTable | None
+    cells: CellTable | None
 
     def walk(
         self, walkers: np.ndarray, steps: np.ndarray, key: np.uint64, visits: np.ndarray
     ) -> None:
-        """One batch. The path table takes the bulk; single steps make the count exact."""
+        """One batch. The cell table takes the bulk; single steps make the count exact."""
         steps = steps.copy()
-        if self.paths is not None:
-            for group in np.flatnonzero(steps >= _LEAST_PATH_STEPS).tolist():
+        if self.cells is not None:
+            for group in np.flatnonzero(steps >= _LEAST_CELL_STEPS).tolist():
                 # Keys one apart are very far apart along the generator's sequence.
                 own_key = np.uint64((int(key) + 1 + group) % 2**64)
-                steps[group] = self.paths.walk(walkers[group], steps[group], own_key, visits)
+                steps[group] = self.cells.walk(walkers[group], steps[group], own_key, visits)
         walk_alias(self.first, self.slots, walkers, steps, key, visits)
 
 
 class CpuWalkers:
     def __init__(self, transitions: Transitions, steps: int, threads: int | None, client: Any):
-        table = PathTable.of(transitions, steps) if steps >= _LEAST_PATH_RUN else None
+        table = CellTable.of(transitions, steps) if steps >= _LEAST_CELL_RUN else None
         self.tables = Tables(transitions.first, transitions.alias_slots(), table)
-        self.width = _ALIAS_WALKERS if table is None else paths.WALKERS
+        self.width = _ALIAS_WALKERS if table is None else WALKERS
         self.threads, self.client = threads, client
         self._compile()
 
@@ -53,13 +53,13 @@ class CpuWalkers:
         walkers = np.zeros((1, self.width), np.uint32)
         visits = np.zeros(len(self.tables.first) - 1, np.int64)
         self.tables.walk(walkers, np.zeros(1, np.int64), np.uint64(0), visits)
-        if self.tables.paths is not None:
-            self.tables.paths.walk(walkers[0], 0, np.uint64(0), visits)
+        if self.tables.cells is not None:
+            self.tables.cells.walk(walkers[0], 0, np.uint64(0), visits)
 
     def walk(self, plan: Plan, visits: np.ndarray) -> Iterator[int]:
         """Adds to `visits[batch, team]`, and yields the steps counted as it goes."""
         walkers = plan.starts()
-        most = _ALIAS_LEG if self.tables.paths is None else _PATH_LEG
+        most = _ALIAS_LEG if self.tables.cells is None else _CELL_LEG
         for leg in plan.legs(most):
             each = max(int(leg.warm_up[0].sum() + leg.counted[0].sum()), 1)
             together = max(1, min(_LEAST_CHUNK // each, len(walkers) // thread_count(self.threads)))

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..chains.chain import Chain
-from ..kernels import paths
 from ..kernels.alias import alias_table
+from ..kernels.cells import MOST_ROWS_EACH, cell_table, walk_cells
 
 # Fixed, not read off the machine, so that a seed gives the same walk everywhere.
-_CACHE_CELLS = 400_000
-_ROW_WIDTHS = [2**bits for bits in range(6, 13)]
-_STEPS_TO_REPAY_A_CELL = 32
-_DEEPEST = 41  # each extra row at least halves what is left
+_NEAR_CELLS, _FAR_CELLS = 9_000, 200_000
+_STEPS_TO_REPAY_A_CELL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,58 +37,58 @@ class Transitions:
     def alias_slots(self) -> np.ndarray:
         return alias_table(self.first, self.target, self.chance).ravel()
 
+    def narrowed(self, most: int) -> "Transitions":
+        """A row of more than `most` entries leads instead to added rows, which share them out."""
+        degree = np.diff(self.first)
+        if degree.max() <= most:
+            return self
+        targets, chances = (np.split(part, self.first[1:-1]) for part in (self.target, self.chance))
+        for hub in np.flatnonzero(degree > most).tolist():
+            parts = -(-int(degree[hub]) // most)
+            shares = np.array_split(chances[hub], parts)
+            added = np.arange(len(targets), len(targets) + parts, dtype=np.uint32)
+            targets += np.array_split(targets[hub], parts)
+            chances += [share / share.sum() for share in shares]
+            targets[hub], chances[hub] = added, np.array([share.sum() for share in shares])
+        first = np.cumsum([0, *map(len, targets)]).astype(np.uint32)
+        return Transitions(first, np.concatenate(targets), np.concatenate(chances))
+
 
 @dataclass(frozen=True, eq=False)
-class PathTable:
-    """See `kernels.paths`."""
+class CellTable:
+    """See `kernels.cells`."""
 
-    table: paths.Table
+    cells: np.ndarray
     width: int
-    length: np.ndarray
-    via: np.ndarray  # the two teams that each two-step event visits
-    to: np.ndarray
+    events: np.ndarray
 
     @classmethod
-    def of(cls, transitions: Transitions, steps: int) -> "PathTable | None":
+    def of(cls, transitions: Transitions, steps: int) -> "CellTable | None":
         """None if the league is too large or too dense, or `steps` would not repay the building."""
-        first, target = transitions.first, transitions.target
-        size, degree = len(first) - 1, np.diff(first)
-        width = _row_width(degree)
-        most_rows = min(_DEEPEST * size, paths.MOST_EVENTS - len(target))
-        if not width or most_rows < size or steps < _STEPS_TO_REPAY_A_CELL * size * width:
+        teams = len(transitions.first) - 1
+        width = _row_width(np.diff(transitions.first))
+        if not width or steps < _STEPS_TO_REPAY_A_CELL * teams * width:
             return None
-        cells = _on_huge_pages(most_rows * width).reshape(most_rows, width)
-        rows = paths.path_table(first, target, transitions.chance, cells)
-        if not rows:
-            return None
-        next_row = np.concatenate([np.arange(size), target, np.arange(size, rows)]) * width
-        length = np.repeat(np.array([1, 2, 0], np.int8), [size, len(target), rows - size])
-        table = cells[:rows].ravel(), next_row.astype(np.uint32)
-        return cls(table, width, length, np.repeat(np.arange(size), degree), target.astype(np.intp))
+        rows = transitions.narrowed(width // 2)
+        cells = np.empty((MOST_ROWS_EACH * (len(rows.first) - 1), width), np.uint32)
+        events = np.empty((len(rows.target) + 2 * teams, 3), np.uint32)
+        first, target = rows.first.astype(np.int64), rows.target.astype(np.int64)
+        used, listed = cell_table(teams, first, target, rows.chance, cells, events)
+        return cls(cells[:used].ravel(), width, events[:listed])
 
     def walk(self, walkers: np.ndarray, steps: int, key: np.uint64, visits: np.ndarray) -> int:
         """Move the walkers nearly `steps` steps, add their visits, and return the steps left."""
-        counts, size = np.zeros(len(self.length), np.uint32), len(visits)
-        left = paths.walk_paths(self.table, self.width, self.length, walkers, steps, key, counts)
-        pairs = counts[size : size + len(self.via)]
-        doubles = np.bincount(self.via, pairs, size) + np.bincount(self.to, pairs, size)
-        visits += counts[:size] + doubles.astype(np.int64)
-        return left
+        return walk_cells(self.cells, self.width, self.events, walkers, steps, key, visits)
 
 
 def _row_width(degree: np.ndarray) -> int:
-    """Four cells for each two-step path of a usual team, if the cache allows; 0 if nothing fits."""
-    usual = np.quantile(degree, 0.75)
-    fitting = [w for w in _ROW_WIDTHS if w >= 2 * degree.max() and len(degree) * w <= _CACHE_CELLS]
-    for wanted in (max(4 * usual**2, 256), max(16 * usual, 256)):
-        if wide_enough := [width for width in fitting if width >= wanted]:
-            return wide_enough[0]
-    return max(fitting, default=0)
-
-
-def _on_huge_pages(count: int) -> np.ndarray:
-    """NumPy asks Linux for huge pages from 4 MB up; starting on one spares the walk TLB misses."""
-    page = 2**21
-    block = np.empty(max(count, page) + page // 2, np.uint16)
-    start = -block.ctypes.data % page // 2
-    return block[start : start + count]
+    """Wide rows leave less over, and narrow ones stay in the nearest cache; 0 if none will do."""
+    teams, usual = len(degree), np.median(degree)
+    possible = [
+        width
+        for width in (32, 64, 128, 256)
+        if teams * width <= _FAR_CELLS and 2 * usual <= width and degree.max() <= width**2 // 4
+    ]
+    roomy = [width for width in possible if width >= 4 * usual]
+    near = [width for width in roomy if teams * width <= _NEAR_CELLS]
+    return max(near, default=min(roomy, default=max(possible, default=0)))

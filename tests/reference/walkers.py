@@ -1,6 +1,7 @@
 """A chain's step matrix, one plain walker, and the two generators, in Python integers."""
 
 import random
+from collections import Counter
 
 import numpy as np
 
@@ -37,16 +38,24 @@ def alias_chances(first, slots, size):
     return matrix
 
 
-def path_chances(cells, row, size, entries):
-    """The chance of each event that a row leads to, through all of its extra rows."""
-    chances, reach = np.zeros(size + entries), 1.0
-    while True:
-        direct = cells[row][cells[row] < size + entries]
-        np.add.at(chances, direct, reach / cells.shape[1])
-        if len(direct) == cells.shape[1]:
-            return chances
-        (onward,) = set(cells[row].tolist()) - set(direct.tolist())
-        row, reach = onward - entries, reach * (1 - len(direct) / cells.shape[1])
+def cell_chances(cells, row, teams):
+    """The chance of each next team from a row, through all of its extra rows."""
+    chances = np.zeros(teams)
+    for onward, count in Counter((cells[row] // cells.shape[1]).tolist()).items():
+        reached = np.eye(teams)[onward] if onward < teams else cell_chances(cells, onward, teams)
+        chances += count / cells.shape[1] * reached
+    return chances
+
+
+def cell_visits(cells, width, teams, at, draws):
+    """Every team that the walkers pass, one look-up at a time."""
+    visits, at = np.zeros(teams, int), list(at)
+    for index, draw in enumerate(draws.tolist()):
+        walker = index % len(at)
+        at[walker] = int(cells[at[walker] ^ draw])
+        if at[walker] // width < teams:
+            visits[at[walker] // width] += 1
+    return visits
 
 
 def splitmix64(state):
