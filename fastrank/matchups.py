@@ -119,11 +119,17 @@ def predict(
     if ranking.by_group and any(len(set(pair)) > 1 for pair in groups):
         remarks.append("A prediction across groups assumes that the groups are equally strong.")
     found = matchups(ranking, teams, opponents, signs)
+    teams, opponents = ([_as_spelled(games, name) for name in side] for side in (teams, opponents))
     return Matchups(ranking, teams, opponents, signs, found.gaps, found.chances, tuple(remarks))
 
 
 def one_game(ranking: Ranking, team: Name, opponent: Name, venue: str) -> Matchups:
     return predict(ranking, [team], [opponent], venue=[venue])
+
+
+def _as_spelled(games: Games, name: Name) -> Name:
+    node = games.directory.get(name)
+    return name if node is None else games.teams[node]
 
 
 def _listed(value: Any) -> list[Any]:

@@ -30,7 +30,7 @@ class PollTable:
         self.names = self._frame["team"].to_list()
         self.nodes = self._find(games)
 
-    def where(self, row: int) -> str:
+    def where(self, row: int | np.integer) -> str:
         return f"the polls table, line {self._frame['line'][int(row)]} ({self.names[row]})"
 
     def matching(self, pattern: str) -> list[str]:

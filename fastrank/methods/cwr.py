@@ -25,8 +25,8 @@ class Constants(NamedTuple):
 # From scripts/fit_defaults.py, on the bowls of 1999-2003.
 VARIANTS = {
     "wins": Constants(0.0, 0.0, 1.0, 1.0),
-    "losses": Constants(3.6, 2.57, 1.0, 1.0),
-    "full": Constants(3.6, 2.57, 2.7, 1.9),
+    "losses": Constants(1.0, 3.5, 1.0, 1.0),
+    "full": Constants(1.0, 6.0, 1.0, 1.5),
 }
 _OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": Constants._fields}
 # With b = 0, results with no circle of wins have no consistent ratings at all. So where circles

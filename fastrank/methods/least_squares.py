@@ -18,7 +18,8 @@ from ..registry import method
 from ..solvers.margins import Belief, fit_margins
 
 BLOWOUT = 24.0
-CARRY, RIDGE = 0.75, 2.5
+CARRY = 0.75
+RIDGE = 3.0  # from scripts/fit_defaults.py, on 2002-2012
 # In games: the pull on the home edge toward 0, and on it and the noise toward an earlier fit's.
 _HOME_PULL, _KNOWN_HOME_PULL, _KNOWN_NOISE_PULL = 25.0, 400.0, 100.0
 
@@ -66,7 +67,7 @@ def least_squares(
 
     For prediction, `prior` is an earlier ranking in points, a mapping of team to points, or a file
     with the columns team and rating. Each team starts from `carry` (0.75) times its prior, and is
-    pulled there as if by `ridge` games (2.5). `ridge` alone pulls toward 0.
+    pulled there as if by `ridge` games (3). `ridge` alone pulls toward 0.
     """
     margin = games.played.margin
     if collapse is not False:

@@ -11,6 +11,7 @@ from ..kernels.pairs import Table
 from ..kernels.perron import settle_perron
 from .fixed_point import TOLERANCE, fixed_point
 
+_LEAST_NEWTON_WORK = 1e7  # what the calls to SciPy cost, however small the league
 _MOST_STEPS, _MOST_NEWTON_WORK = 3000, 3e10
 
 
@@ -29,6 +30,8 @@ def _newton(
     Each step is an implicit one, of a length that moves no logarithm by more than `reach`. It
     becomes Newton's step as the error falls.
     """
+    if work < _LEAST_NEWTON_WORK:
+        return None
     from scipy.sparse import csr_array, diags_array
     from scipy.sparse.linalg import splu
 
