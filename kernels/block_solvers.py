@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import inline, kernel
+from .jit import inline, subroutine
 from .networks import PLAIN, Block, Network, inflow
 from .vectors import (
     Lanes,
@@ -14,12 +14,12 @@ from .vectors import (
     larger,
     load,
     multiply_add,
-    new_table,
     smaller,
     store,
 )
 
 LARGEST, TINY = 1e30, 1e-37
+_ROUNDING = 5e-7
 _MOST_RELAXATIONS = 120
 _MOST_CONSISTENT_PASSES = 20_000
 _DAMPING = (0.25, 1.0, 4.0)  # heavier as the passes go on
@@ -32,15 +32,15 @@ def diagonal(network: Network, block: Block, stage: int, team: int) -> Lanes:
     return if_above(total, 0.0, total, 1.0)
 
 
-@kernel
+@subroutine
 def relax(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     """Successive over-relaxation, until no rating in any lane moves enough to hide `error`."""
     size, omega = len(block.end), np.float32(network.omega[stage])
     for team in range(size):
         store(block.inverse, team, omega / diagonal(network, block, stage, team))
-    limit = error * network.caution[stage]
-    relative = limit * (network.form != PLAIN)
-    limit = limit - relative
+    relative, limit = error * network.caution[stage], every(0.0)
+    if network.form == PLAIN:
+        relative, limit = limit, relative
     for _ in range(_MOST_RELAXATIONS):
         worst = total = every(0.0)
         for team in range(size):
@@ -57,20 +57,15 @@ def relax(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     return False
 
 
-@kernel
+@subroutine
 def eliminate(network: Network, block: Block, stage: int) -> None:
     """Exact elimination, fewest opponents first, with no subtraction in the pivots (as in GTH).
 
     A team that is left with no outflow is the last of its group, and sets the group's scale at 1.
     """
     size = len(block.end)
-    slot = np.empty((size, size), np.int32)  # [from, to]: a row of `flow`, or -1
-    degree, order, near = (
-        np.empty(size, np.int32),
-        np.empty(size, np.int32),
-        np.empty(size, np.int32),
-    )
-    flow, leak = new_table(size * size), new_table(size)
+    slot, flow, leak = block.slot, block.work, block.inverse  # slot[from, to]: a row of flow, or -1
+    degree, order, near = block.lists[0], block.lists[1], block.lists[2]
     used = _collect(network, block, slot, degree, flow)
     for team in range(size):
         lost = diagonal(network, block, stage, team) - load(block.outflow, team)
@@ -119,7 +114,7 @@ def eliminate(network: Network, block: Block, stage: int) -> None:
                 add(block.x, pivot, load(flow, slot[pivot, team]) * load(block.x, team))
 
 
-@kernel
+@inline
 def _collect(
     network: Network, block: Block, slot: np.ndarray, degree: np.ndarray, flow: np.ndarray
 ) -> int:
@@ -143,22 +138,25 @@ def _collect(
     return used
 
 
-@kernel
+@subroutine
 def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     """CWR's fixed point, on ratings with a mean of 1 in each group.
 
     As in the public method, each pass keeps some of the old ratings, which stops the swings.
+    A group whose teams all earn the same is rated level.
     """
     size, group, surplus = len(block.end), network.group[stage], block.right
     groups = 0
     for team in range(size):
         groups = max(groups, group[team] + 1)
-    least, total, swing = new_table(groups), new_table(groups), new_table(groups)
-    members = np.zeros(groups, np.float32)
+    least, total, swing = block.work[:size], block.work[size:], block.inverse
+    members = block.lists[0]
+    for at in range(groups):
+        members[at] = 0
     for team in range(size):
         if group[team] >= 0:
             members[group[team]] += team < network.members
-    before = every(LARGEST)
+    before = every(TINY)
     for turn in range(_MOST_CONSISTENT_PASSES):
         for at in range(groups):
             store(least, at, LARGEST)
@@ -178,7 +176,8 @@ def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
                 store(surplus, team, above)
                 add(total, group[team], above)
         for at in range(groups):
-            kept = load(swing, at) * _DAMPING[min(turn // 40, 2)] + 1e-20
+            store(least, at, load(total, at) - _ROUNDING * load(swing, at))  # above 0 unless level
+            kept = load(swing, at) * _DAMPING[min(turn // 150, 2)] + 1e-20
             scale = 1.0 / (load(total, at) + kept)
             store(total, at, scale * members[at])
             store(swing, at, scale * kept - 1.0)
@@ -188,9 +187,13 @@ def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
                 step = load(surplus, team) * load(total, group[team])
                 step = multiply_add(load(block.x, team), load(swing, group[team]), step)
                 add(block.x, team, step)
-                change = larger(change, absolute(step))
+                change = larger(change, absolute(step) - _ROUNDING * load(block.x, team))
         # A change that shrinks slowly leaves a larger error behind it.
-        if all_within(change, error * if_above(change, before * 0.8, 0.02, 0.2)):
+        if all_within(change, 0.4 * error * smaller(larger(1.0 - change / before, 0.005), 0.3)):
+            for team in range(size):
+                if group[team] >= 0:
+                    uneven, even = load(least, group[team]), team < network.members
+                    store(block.x, team, if_above(uneven, 0.0, load(block.x, team), even))
             return True
-        before = change
+        before = change + TINY
     return False

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import inline, kernel
-from .vectors import Lanes, add, load, multiply_add, new_table, store
+from .jit import inline, subroutine
+from .vectors import Lanes, add, load, multiply_add, new_tables, store
 
 # What a rating is: x itself, or the logarithm of x, x times games played, or x times its diagonal.
 PLAIN, SHARE, STEPS, VOTES, CONSISTENT = range(5)
@@ -43,9 +43,13 @@ class Network(NamedTuple):
 
 
 class Block(NamedTuple):
-    other: np.ndarray
+    other: np.ndarray  # each team's new opponents, from `Network.room` to `end`
     end: np.ndarray
-    flow: np.ndarray
+    slot: np.ndarray  # scratch: teams x teams
+    lists: np.ndarray  # scratch: three numbers for each team
+    league: np.ndarray  # the rows below
+    flow: np.ndarray  # like `other`
+    work: np.ndarray  # scratch, mostly never touched: a row for each pair of teams
     outflow: np.ndarray
     source: np.ndarray
     activity: np.ndarray
@@ -53,31 +57,23 @@ class Block(NamedTuple):
     strength: np.ndarray  # ratings in standard deviations from the mean
     right: np.ndarray  # scratch
     inverse: np.ndarray  # scratch
-    league: np.ndarray  # the rows below
 
 
 HOSTED_SUM, HOME_EDGE, SPREAD = range(3)
 
 
-@kernel
 def new_block(network: Network) -> Block:
-    size, slots = len(network.room) - 1, np.int64(network.room[-1])
+    size, slots = len(network.room) - 1, int(network.room[-1])
     return Block(
         np.empty(slots, np.uint32),
         np.empty(size, np.uint32),
-        new_table(slots),
-        new_table(size),
-        new_table(size),
-        new_table(size),
-        new_table(size),
-        new_table(size),
-        new_table(size),
-        new_table(size),
-        new_table(np.int64(3)),
+        np.empty((size, size), np.int32),
+        np.empty((3, size), np.int32),
+        *new_tables(3, slots, size * (size + 3), *[size] * 7),
     )
 
 
-@kernel
+@subroutine
 def forget_new_games(network: Network, block: Block) -> None:
     for team in range(len(block.end)):
         block.end[team] = network.room[team]
@@ -87,7 +83,7 @@ def forget_new_games(network: Network, block: Block) -> None:
     store(block.league, HOSTED_SUM, network.past_hosted)
 
 
-@kernel
+@subroutine
 def add_game(
     room: np.ndarray, block: Block, home: int, away: int, weight: Lanes, terms: np.ndarray
 ) -> None:

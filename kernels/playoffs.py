@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .generator import uniform
-from .jit import inline, kernel
+from .jit import inline, subroutine
 from .vectors import LANES, if_above, larger, load, smaller, store
 
 _LOTS, _GAMES = 2 << 32, 3 << 32  # where these draws start in a season's stream
@@ -22,7 +22,7 @@ class Bracket(NamedTuple):
     hosted_rounds: int
 
 
-@kernel
+@subroutine
 def final_order(
     strength: np.ndarray,
     ranked: np.ndarray,
@@ -69,13 +69,19 @@ def final_order(
                 order[lane, place], order[lane, swap] = order[lane, swap], order[lane, place]
 
 
-@kernel
+@subroutine
 def seed_fields(
-    bracket: Bracket, order: np.ndarray, is_champion: np.ndarray, seeds: np.ndarray
+    bracket: Bracket,
+    order: np.ndarray,
+    is_champion: np.ndarray,
+    taken: np.ndarray,
+    seeds: np.ndarray,
 ) -> None:
-    """Fill `seeds[lane]` with teams. Places that the bids leave go to the best of the rest."""
+    """Fill `seeds[lane]` with teams. Places that the bids leave go to the best of the rest.
+
+    `taken` is scratch, by place; it is false before and after.
+    """
     size = order.shape[1]
-    taken = np.zeros(size, np.bool_)
     for lane in range(len(order)):
         filled = last = 0
         for bid in range(len(bracket.bid_count)):
@@ -111,7 +117,7 @@ def _beats(edge: float, draw: float) -> bool:
     return draw * (1 + np.exp(-edge)) < 1
 
 
-@kernel
+@subroutine
 def play_brackets(
     bracket: Bracket,
     seeds: np.ndarray,
@@ -119,9 +125,10 @@ def play_brackets(
     slope: float,
     home_edge: float,
     keys: np.ndarray,
+    alive: np.ndarray,
     winners: np.ndarray,
 ) -> None:
-    alive = np.empty(len(bracket.lines), np.int64)
+    """`alive` is scratch, like `bracket.lines`."""
     for lane in range(LANES):
         count, stage, game = len(alive), 0, 0
         for line in range(count):

@@ -1,11 +1,7 @@
 """Rating a block of simulated seasons again, starting from the week before."""
 
-from typing import Any
-
-import numpy as np
-
 from .block_solvers import LARGEST, diagonal, eliminate, relax, settle
-from .jit import kernel
+from .jit import inline, subroutine
 from .networks import (
     CONSISTENT,
     HOME_EDGE,
@@ -38,8 +34,8 @@ LEAST_SPREAD = 0.01
 _MOST_HOME_STEPS = 50
 
 
-@kernel
-def rate(network: Network, block: Block, stage: Any, tolerance: float) -> bool:
+@subroutine
+def rate(network: Network, block: Block, stage: int, tolerance: float) -> bool:
     """Set `block.strength` to within `tolerance`; false if that cannot be done."""
     error = load(block.league, SPREAD) * tolerance
     if network.form == CONSISTENT:
@@ -49,7 +45,7 @@ def rate(network: Network, block: Block, stage: Any, tolerance: float) -> bool:
     return solved and _standardise(network, block, stage)
 
 
-@kernel
+@inline
 def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     """Solve the linear equations, and with them least squares' home edge by Newton's method."""
     size, evidence = len(block.end), network.home_evidence[stage]
@@ -81,11 +77,12 @@ def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     return False
 
 
-@kernel
+@subroutine
 def _standardise(network: Network, block: Block, stage: int) -> bool:
     size, group, form = len(block.end), network.group[stage], network.form
-    sums, members = block.right, np.zeros(size, np.float32)
+    sums, members = block.right, block.lists[0]
     for team in range(size):
+        members[team] = 0
         store(sums, team, 0.0)
     in_range = True
     for team in range(size):

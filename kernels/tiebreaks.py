@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .generator import uniform
-from .jit import kernel
+from .jit import subroutine
 from .vectors import LANES, Whole
 
 _LOTS = 1 << 32  # where the tie-breaking draws start in a season's stream
@@ -32,9 +32,11 @@ class Tables(NamedTuple):
     pair_wins: np.ndarray
     record: np.ndarray  # each team's share of its conference games won
     strength: np.ndarray
+    lists: np.ndarray  # scratch: four numbers for each team
+    score: np.ndarray  # scratch: one for each team
 
 
-@kernel
+@subroutine
 def finalists(
     conferences: Conferences, tables: Tables, keys: np.ndarray, slack: float, chosen: np.ndarray
 ) -> None:
@@ -43,7 +45,7 @@ def finalists(
     Strengths within `slack` count as equal.
     """
     members, start, record = conferences.members, conferences.division_start, tables.record
-    lists, score = np.empty((4, len(members)), np.int64), np.empty(len(members))
+    lists, score = tables.lists, tables.score
     for conference in range(len(conferences.title_game)):
         first, last = (
             conferences.first_division[conference],
@@ -62,7 +64,8 @@ def finalists(
             for at in range(0 if divisions else alive):
                 lists[_ALIVE, at] = league[at]
             for turn in range(divisions + places):
-                racing, tied, best = turn < divisions, 0, np.float32(-1)
+                racing, best = turn < divisions, np.float32(-1)
+                tied: Whole = np.int64(0)
                 for at in range(start[first + turn + 1] - start[first + turn] if racing else alive):
                     team = members[start[first + turn] + at] if racing else lists[_ALIVE, at]
                     tied *= record[team, lane] <= best
@@ -84,7 +87,7 @@ def finalists(
                         lists[_ALIVE, at] = lists[_ALIVE, alive]
 
 
-@kernel
+@subroutine
 def _narrow(
     conferences: Conferences,
     tables: Tables,
@@ -93,7 +96,7 @@ def _narrow(
     key: np.uint64,
     slack: float,
     lists: np.ndarray,
-    tied: int,
+    tied: Whole,
     score: np.ndarray,
 ) -> int:
     """Keep the best of the tied teams by the first step that parts them; returns how many."""
@@ -157,14 +160,14 @@ def _narrow(
     return min(_keep_best(lists, tied, score, np.float64(_ROUNDING)), 1)
 
 
-@kernel
+@subroutine
 def _score_against(
     pair: np.ndarray,
     meetings: np.ndarray,
     wins: np.ndarray,
     lane: int,
     lists: np.ndarray,
-    tied: int,
+    tied: Whole,
     row: Whole,
     count: int,
     score: np.ndarray,
@@ -180,8 +183,8 @@ def _score_against(
         score[at] = won / played
 
 
-@kernel
-def _keep_best(lists: np.ndarray, tied: int, score: np.ndarray, slack: float) -> int:
+@subroutine
+def _keep_best(lists: np.ndarray, tied: Whole, score: np.ndarray, slack: float) -> int:
     best, kept = score[0], 0
     for at in range(tied):
         best = max(best, score[at])

@@ -13,9 +13,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from .jit import inline, kernel
+from .jit import inline
 
 LANES = 32
 Lanes = Any
@@ -47,13 +47,16 @@ def _spread(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
+def _vectors(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    return [_spread(context, builder, *pair) for pair in zip(signature.args, values, strict=True)]
+
+
 def _operation(emit: Callable[..., Any], result: Any = _lanes) -> Any:
     """An intrinsic from `emit(builder, *vectors)`, which takes lanes and plain numbers alike."""
 
     def typed(*kinds: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            pairs = zip(signature.args, values, strict=True)
-            return emit(builder, *(_spread(context, builder, *pair) for pair in pairs))
+            return emit(builder, *_vectors(context, builder, signature, values))
 
         return result(*kinds), generate
 
@@ -89,6 +92,8 @@ absolute = _operation(lambda builder, a: _call(builder, "fabs", a))
 root = _operation(lambda builder, a: _call(builder, "sqrt", a))
 floor = _operation(lambda builder, a: _call(builder, "floor", a))
 multiply_add = _operation(lambda builder, a, b, c: _call(builder, "fmuladd", a, b, c))
+larger = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+smaller = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 # if_above(a, b, yes, no); a NaN is above nothing.
 if_above = _operation(
     lambda builder, a, b, yes, no: builder.select(builder.fcmp_ordered(">", a, b), yes, no)
@@ -107,13 +112,15 @@ _mantissa = _operation(
 
 
 def _overload_arithmetic(instruction: str, *operators: Callable[[Any, Any], Any]) -> None:
-    operation = _operation(lambda builder, a, b: getattr(builder, instruction)(a, b))
-
-    def choose(a, b):  # type: ignore[no-untyped-def]  # Numba compares the two signatures
-        return (lambda a, b: operation(a, b)) if _lanes in (a, b) else None
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return getattr(builder, instruction)(*_vectors(context, builder, signature, values))
 
     for each in operators:
-        overload(each)(choose)
+        type_callable(each)(lambda context: lambda a, b: _lanes if _lanes in (a, b) else None)
+        for other in (types.Number, types.Boolean):
+            lower_builtin(each, _LanesType, other)(generate)
+            lower_builtin(each, other, _LanesType)(generate)
+        lower_builtin(each, _LanesType, _LanesType)(generate)
 
 
 _overload_arithmetic("fadd", operator.add, operator.iadd)
@@ -165,10 +172,6 @@ def add(typing: Any, table: Any, row: Any, value: Any) -> Any:
     return (types.none(table, row, value), generate) if table == _TABLE else None
 
 
-larger = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-smaller = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
-
-
 @inline
 def logarithm(a: Lanes) -> Lanes:
     """The natural logarithm of positive numbers, to single precision."""
@@ -179,9 +182,9 @@ def logarithm(a: Lanes) -> Lanes:
     return multiply_add(_exponent(a), 0.6931471805599453, multiply_add(series, square, 2.0) * t)
 
 
-@kernel
-def new_table(rows: Whole) -> np.ndarray:
-    """An unfilled table whose rows start on cache lines: split loads take twice as long."""
-    flat = np.empty(rows * LANES + _CACHE_LINE // 4, np.float32)
-    skip = np.int64(-np.int64(flat.ctypes.data) % _CACHE_LINE) // 4
-    return flat[skip : skip + rows * LANES].reshape((rows, LANES))
+def new_tables(*heights: int) -> list[np.ndarray]:
+    """Unfilled tables whose rows start on cache lines: split loads take twice as long."""
+    flat = np.empty(sum(heights) * LANES + _CACHE_LINE // 4, np.float32)
+    skip = -flat.ctypes.data % _CACHE_LINE // 4
+    rows = flat[skip : skip + sum(heights) * LANES].reshape(-1, LANES)
+    return np.split(rows, np.cumsum(heights)[:-1])

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .generator import bits
-from .jit import inline, kernel
+from .jit import inline, subroutine
 from .networks import HOSTED_SUM, Block, add_game
-from .tiebreaks import Conferences
 from .vectors import (
     LANES,
     Lanes,
@@ -56,7 +55,7 @@ class Results(NamedTuple):
     scratch: np.ndarray  # 4 rows
 
 
-@kernel
+@subroutine
 def _draw(
     table: np.ndarray,
     results: Results,
@@ -95,7 +94,7 @@ def result_of(outcome: float) -> int:
     return int(outcome) // (BANDS * QUANTILES) % 3
 
 
-@kernel
+@subroutine
 def play_week(
     fixtures: Fixtures,
     room: np.ndarray,
@@ -121,10 +120,10 @@ def play_week(
                 add(results.record, team, own)
 
 
-@kernel
+@subroutine
 def play_title_games(
     fixtures: Fixtures,
-    conferences: Conferences,
+    title_game: np.ndarray,
     room: np.ndarray,
     block: Block,
     results: Results,
@@ -139,7 +138,7 @@ def play_title_games(
         first, second = finalists[conference, 0], finalists[conference, 1]
         for lane in range(LANES):
             champions[conference, lane] = first[lane]
-        if not conferences.title_game[conference]:
+        if not title_game[conference]:
             continue
         for lane in range(LANES):
             scratch[2, lane] = (

@@ -32,19 +32,21 @@ def numpy_seasons(fitted, sims):
 
     def add(rates, home, away, margin, hosted):
         share = 1 / (1 + np.exp(-(A * margin + B * hosted)))
-        np.add.at(rates, (home, away), share)
-        np.add.at(rates, (away, home), 1 - share)
+        np.add.at(rates.ravel(), home * size + away, share)
+        np.add.at(rates.ravel(), away * size + home, 1 - share)
 
     def rate(rates):
-        matrix = rates - np.diag(rates.sum(axis=0))
+        matrix = rates.copy()
+        matrix.ravel()[:: size + 1] = -rates.sum(axis=0)
         matrix[0] = 1
         strength = np.log(np.linalg.solve(matrix, unit))
-        return (strength - strength.mean()) / strength.std()
+        strength -= strength.sum() / size
+        return strength * (size / (strength @ strength)) ** 0.5
 
     def play(rates, home, away, edge, hosted):
         won = rng.logistic(size=len(edge)) < edge
         sign = 2 * won - 1
-        band = np.clip(np.floor(sign * edge / 0.75).astype(int) + 2, 0, 7)
+        band = np.minimum(np.maximum(sign * edge / 0.75 + 2, 0), 7).astype(int)
         add(rates, home, away, sign * model.margins[band, rng.integers(32, size=len(edge))], hosted)
         return np.where(won, home, away)
 

@@ -1,43 +1,27 @@
 """A forecast as plain arrays, and the running of it in chunks."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..errors import ConvergenceError
 from ..games import Rows, Stage
-from ..kernels.networks import Network
 from ..kernels.playoffs import Bracket
-from ..kernels.seasons import EVENTS, SWING_EVENTS, Counts, Trace, play_seasons
+from ..kernels.seasons import Plan, Workspace, new_counts, new_workspace, play_seasons
+from ..kernels.tallies import Counts
 from ..kernels.tiebreaks import Conferences
 from ..kernels.vectors import LANES
 from ..kernels.weeks import OUTCOMES, Fixtures
 from ..parallel import run_chunks, thread_count
 from ..progress import progress_bar
-from .equations import network_of, recency, term_table
+from .equations import network_of, term_table, weights_of
 from .model import GameModel, experience_after, outsider_sign, trust
 from .rules import Rater
 from .season import Season
 
 MOST_SWING_GAMES = 512
-_CHUNK_WORK = 3e7  # in games rated: some tens of milliseconds
-
-
-class Plan(NamedTuple):
-    """The first arguments of `play_seasons`."""
-
-    network: Network
-    fixtures: Fixtures
-    conferences: Conferences
-    bracket: Bracket
-    ranked: np.ndarray
-    seed: np.uint64
-
-    @property
-    def next_games(self) -> int:
-        """How many games have their swings counted."""
-        return min(int(self.fixtures.week_start[:2][-1]), MOST_SWING_GAMES)
+_CHUNK_WORK = 6e7  # in games rated: about a tenth of a second
 
 
 def outcome_rows(model: GameModel) -> Rows:
@@ -59,7 +43,10 @@ def make_plan(
 ) -> Plan:
     season, rows = rater.season, rater.season.future
     terms = term_table(rater.rule, outcome_rows(model))
-    conferences = conferences_of(season)
+    conferences, weights = (
+        conferences_of(season),
+        weights_of(season, rater.options.get("half_life")),
+    )
     week_start = season.future_week.searchsorted(np.arange(season.weeks + 1))
     experience = (
         experience_after(season, rows)[week_start] + experience_after(season, season.past)[-1]
@@ -72,7 +59,7 @@ def make_plan(
         rows.home.astype(np.int64),
         rows.away.astype(np.int64),
         ~rows.neutral,
-        recency(season, rater.options.get("half_life"))[1].copy(),
+        weights.future,
         model.home * ~rows.neutral + model.outsider * outsider_sign(season, rows),
         fixed,
         np.where(rows.conference_game[:, None] == 1, pair, -1),
@@ -81,8 +68,16 @@ def make_plan(
         model.tie_width,
         terms.astype(np.float32),
     )
-    ranked = np.flatnonzero(season.ranked)
-    return Plan(network_of(rater, terms), fixtures, conferences, bracket, ranked, np.uint64(seed))
+    ranked, followed = np.flatnonzero(season.ranked), min(int(week_start[:2][-1]), MOST_SWING_GAMES)
+    return Plan(
+        network_of(rater, weights, terms),
+        fixtures,
+        conferences,
+        bracket,
+        ranked,
+        followed,
+        np.uint64(seed),
+    )
 
 
 def conferences_of(season: Season) -> Conferences:
@@ -119,32 +114,15 @@ def conferences_of(season: Season) -> Conferences:
     return Conferences(members, starts, first, title_game, known, pair, *by_pair, *by_team)
 
 
-def play(plan: Plan, seasons: range, stages: int = 0) -> tuple[Counts, Trace]:
-    """`seasons` starts at a multiple of LANES. The ratings of `stages` stages are kept."""
-    size, places, field = len(plan.conferences.pair), len(plan.ranked), plan.bracket.size
-    conferences, results = len(plan.conferences.title_game), 2 * plan.next_games
-    counts = Counts(
-        np.zeros((size, places), np.int32),
-        np.zeros((size, len(EVENTS)), np.int32),
-        np.zeros((size, field), np.int32),
-        np.zeros((size, 3), np.int64),
-        np.zeros(results, np.int32),
-        np.zeros((size, SWING_EVENTS, results), np.int32),
-    )
-    trace = Trace(
-        np.empty((len(plan.fixtures.home) + conferences, LANES), np.float32),
-        np.empty((conferences, 2, LANES), np.int64),
-        np.empty((LANES, places), np.int32),
-        np.empty((LANES, field), np.int32),
-        np.empty(LANES, np.int32),
-        np.empty((stages * size, LANES), np.float32),
-    )
-    if not play_seasons(*plan, seasons.start, seasons.stop, counts, trace):
+def play(plan: Plan, seasons: range, stages_kept: int = 0) -> tuple[Counts, Workspace]:
+    """`seasons` starts at a multiple of LANES."""
+    counts, space = new_counts(plan), new_workspace(plan, stages_kept)
+    if not play_seasons(plan, space, seasons.start, seasons.stop, counts):
         raise ConvergenceError(
             "a simulated season could not be rated to the stated accuracy; "
             "try less extreme options, or another method"
         )
-    return counts, trace
+    return counts, space
 
 
 def _count(plan: Plan, seasons: range) -> Counts:

@@ -1,6 +1,6 @@
 """One simulated season as games."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ..games import Games, Rows, Stage
 from ..kernels.vectors import LANES
 from .plan import outcome_rows, play
+from .season import joined
 
 if TYPE_CHECKING:
     from .result import Forecast
@@ -16,10 +17,10 @@ if TYPE_CHECKING:
 def replay(forecast: "Forecast", number: int) -> Games:
     """The rows are the past games, the games to come week by week, and then the title games."""
     season, plan, lane = forecast.season, forecast.plan, number % LANES
-    _, trace = play(plan, range(number - lane, number + 1))
+    _, space = play(plan, range(number - lane, number + 1))
     held = np.flatnonzero(plan.conferences.title_game)
-    first, second = trace.finalists[held, :, lane].T
-    before = _joined(season.past, season.future)
+    first, second = space.ending.finalists[held, :, lane].T
+    before = season.rows
     titles = Rows.of(
         home=first,
         away=second,
@@ -31,14 +32,9 @@ def replay(forecast: "Forecast", number: int) -> Games:
         away_conference=held,
     )
     games = np.append(np.arange(len(season.future)), len(season.future) + held)
-    drawn = outcome_rows(forecast.model).take(trace.outcome[games, lane].astype(int))
+    drawn = outcome_rows(forecast.model).take(space.results.outcome[games, lane].astype(int))
     columns = {"result": drawn.result}
     if not np.isnan(season.past.margin).all():
         columns |= {"home_score": drawn.home_score, "away_score": drawn.away_score}
-    played = season.games(_joined(season.past, replace(_joined(season.future, titles), **columns)))
+    played = season.games(joined(season.past, replace(joined(season.future, titles), **columns)))
     return replace(played, source_notes=("The later games are simulated.",))
-
-
-def _joined(first: Rows, second: Rows) -> Rows:
-    names = [column.name for column in fields(Rows)]
-    return Rows(**{name: np.append(getattr(first, name), getattr(second, name)) for name in names})

@@ -9,13 +9,14 @@ import numpy as np
 
 from .. import checks
 from ..games import Games, Name, Stage
-from ..kernels.seasons import EVENTS, Counts
+from ..games.names import Directory
+from ..kernels.seasons import Plan
+from ..kernels.tallies import EVENTS, Counts
 from ..ranking import Ranking, team_column
 from ..tables import Report, counted, record_labels
 from .formats import Playoff
 from .model import GameModel
-from .odds import PERCENT, share
-from .plan import Plan
+from .odds import PERCENT, share, share_among
 from .rules import Rater
 from .season import Season
 
@@ -108,8 +109,6 @@ class Forecast(Report):
         return self._table.row(self._place(team), named=True)
 
     def _place(self, team: Name) -> int:
-        from ..games.names import Directory
-
         return Directory(self.teams)[team]
 
     def to_polars(self) -> "pl.DataFrame":
@@ -175,8 +174,8 @@ class Forecast(Report):
             titles, both = seen["conference_title"], seen["playoff_with_title"]
             odds["playoff_with_title"] = share(both, self.sims)
             odds["playoff_without_title"] = share(seen["playoff"] - both, self.sims)
-            odds["playoff_if_title"] = share(both, titles)
-            odds["playoff_if_no_title"] = share(seen["playoff"] - both, self.sims - titles)
+            odds["playoff_if_title"] = share_among(both, titles)
+            odds["playoff_if_no_title"] = share_among(seen["playoff"] - both, self.sims - titles)
         for seed, count in enumerate(self.counts.seeds[self.order].T, 1):
             odds[f"seed_{seed}"] = share(count, self.sims)
         return odds

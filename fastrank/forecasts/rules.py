@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from ..errors import InputError
 from ..games import Games, Rows
 from ..kernels.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
 from ..kernels.rerating import LEAST_SPREAD
-from ..methods.cwr import LEAST_WIN, cwr_constants
-from ..methods.least_squares import BLOWOUT, CARRY, RIDGE, _belief, collapsed
+from ..methods.cwr import cwr_constants, cwr_terms
+from ..methods.least_squares import MarginRanking
 from ..prediction import strengths
-from ..priors import Prior, carried_over
+from ..priors import Prior
 from ..ranking import Ranking
 from ..registry import Method, find_method
 from ..solvers.margins import Belief
@@ -28,7 +29,7 @@ class Rule:
 
     form: int
     # For games of weight 1: the flows to the home and away teams, and then their sources.
-    terms: Callable[[Rows], tuple[Any, Any, Any, Any]]
+    terms: Callable[[Rows], tuple[Any, ...]]
     unit: float = 1.0
     damping: float = 1.0
     source: float = 0.0  # what every team has before any game
@@ -79,51 +80,52 @@ def choose_rater(season: Season, name: str | None, options: Mapping[str, Any] | 
         raise InputError(f"a forecast cannot rate with {method.name}; use {', '.join(RULES)}")
     if method.name.endswith("lrmc") and not wide and not options.keys() & {"a", "b"}:
         notes.append(f"{method.name}'s constants suit wider margins; least_squares fits its own.")
-    games = season.games(season.past)
-    ranking = method.run(games, options)
     if options.get("margin") is True:
         wins = margins[margins > 0]
         options["margin"] = float(np.quantile(wins, 0.5, method="inverted_cdf")) if len(wins) else 1
         notes.append(f"margin is held at the median so far, {options['margin']:g}.")
-    rule = RULES[method.name](season, method, {**method.defaults, **options})
+    ranking = method.run(season.games(season.past), options)
+    rule = RULES[method.name](season, ranking)
     return Rater(season, method, options, ranking, rule, tuple(notes))
 
 
-def _chain(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+def _in_a_duel(ranking: Ranking, rows: Rows) -> Any:
+    """The same method on two teams that play all these games, to see what it makes of each."""
+    ones = np.ones(len(rows))
+    duel = Games(("a", "b"), replace(rows, home=0 * ones, away=ones, weight=ones))
+    return find_method(ranking.method).run(duel, {**ranking.settings, "half_life": None})
+
+
+def _chain(season: Season, ranking: Ranking) -> Rule:
     def terms(rows: Rows) -> tuple[Any, ...]:
-        """The method's own shares, found by letting two teams play all these games."""
-        ones = np.ones(len(rows))
-        duel = Games(("a", "b"), replace(rows, home=0 * ones, away=ones, weight=ones))
-        chain = vars(method.run(duel, options | {"half_life": None}))["chain"]
+        chain = _in_a_duel(ranking, rows).chain
         return chain.to_home, chain.to_away, 0, 0
 
-    return Rule(SHARE if options["clock"] == "rate" else STEPS, terms)
+    return Rule(SHARE if ranking.settings["clock"] == "rate" else STEPS, terms)
 
 
-def _colley(season: Season, method: Method, options: dict[str, Any]) -> Rule:
+def _colley(season: Season, ranking: Ranking) -> Rule:
     belief = Belief(rating_pull=2.0, home_pull=np.inf)
     return Rule(PLAIN, lambda rows: (1, 1, rows.result - 0.5, 0.5 - rows.result), belief=belief)
 
 
-def _least_squares(season: Season, method: Method, options: dict[str, Any]) -> Rule:
-    prior, ridge, carry = options["prior"], options["ridge"], options["carry"]
-    start = Prior() if prior is None else carried_over(prior, CARRY if carry is None else carry)
-    ridge = (0.0 if prior is None else RIDGE) if ridge is None else float(ridge)
-    belief = _belief(season.games(season.past), start, ridge, options["home"])
-    belief = replace(belief, ratings=start.of(season.teams) if start.points else None)
+def _least_squares(season: Season, ranking: Ranking) -> Rule:
+    assert isinstance(ranking, MarginRanking)
+    assert ranking.odds is not None
+    belief = ranking.belief
+    if belief.ratings is not None:
+        start = Prior(ranking.odds.absent, ranking.odds.newcomer)
+        belief = replace(belief, ratings=start.of(season.teams))
 
     def terms(rows: Rows) -> tuple[Any, ...]:
-        margin, beyond = rows.margin, options["collapse"]
-        if beyond is not False:
-            margin = collapsed(margin, BLOWOUT if beyond is True else beyond)
-        margin = margin - belief.home * ~rows.neutral
+        margin = _in_a_duel(ranking, rows).margins - belief.home * ~rows.neutral
         return 1, 1, margin, -margin
 
     return Rule(PLAIN, terms, float(np.abs(season.past.margin).mean()) or 1.0, belief=belief)
 
 
-def _pagerank(season: Season, method: Method, options: dict[str, Any]) -> Rule:
-    damping = max(options["damping"], 1e-9)
+def _pagerank(season: Season, ranking: Ranking) -> Rule:
+    damping = max(ranking.settings["damping"], 1e-9)
     return Rule(
         VOTES,
         lambda rows: (damping * rows.result, damping * (1 - rows.result), 0, 0),
@@ -132,20 +134,11 @@ def _pagerank(season: Season, method: Method, options: dict[str, Any]) -> Rule:
     )
 
 
-def _cwr(season: Season, method: Method, options: dict[str, Any]) -> Rule:
-    b, gamma, home_win, home_loss = cwr_constants(**options)
-
-    def terms(rows: Rows) -> tuple[Any, ...]:
-        won, lost = rows.result, 1 - rows.result
-        wins = np.where(rows.neutral, 1, home_win) * won, lost
-        losses = b * np.where(rows.neutral, 1, home_loss) * lost, b * won
-        sources = [-gamma * part for part in losses] if b else [LEAST_WIN * part for part in wins]
-        return wins[0] + losses[0], wins[1] + losses[1], *sources
-
-    return Rule(CONSISTENT, terms)
+def _cwr(season: Season, ranking: Ranking) -> Rule:
+    return Rule(CONSISTENT, partial(cwr_terms, constants=cwr_constants(**ranking.settings)))
 
 
-RULES: dict[str, Callable[[Season, Method, dict[str, Any]], Rule]] = {
+RULES: dict[str, Callable[[Season, Ranking], Rule]] = {
     "lrmc": _chain,
     "mlrmc": _chain,
     "ln_mlrmc": _chain,

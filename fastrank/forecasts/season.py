@@ -1,6 +1,6 @@
 """A season split at the cut-off, with nothing left of what happened after it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,6 +40,11 @@ class Season:
         return int(self.future_week.max(initial=-1)) + 1
 
     @cached_property
+    def rows(self) -> Rows:
+        """The past games, and then those to come."""
+        return joined(self.past, self.future)
+
+    @cached_property
     def directory(self) -> Directory:
         return Directory(self.teams[: len(self.teams) - self.pooled])
 
@@ -49,6 +54,11 @@ class Season:
         rows = replace(rows, home_outsider=rows.home == pool, away_outsider=rows.away == pool)
         names = self.teams[: len(self.teams) - self.pooled] + ("",) * self.pooled
         return Games(names, rows, self.league.conferences, membership_known=True)
+
+
+def joined(first: Rows, second: Rows) -> Rows:
+    names = [column.name for column in fields(Rows)]
+    return Rows(**{name: np.append(getattr(first, name), getattr(second, name)) for name in names})
 
 
 def split_season(games: Games, table: Any) -> Season:

@@ -9,17 +9,17 @@ import polars as pl
 
 from .. import checks
 from ..errors import InputError
-from ..kernels.seasons import EVENTS, SWING_EVENTS
+from ..kernels.tallies import EVENTS, SWING_EVENTS
 from ..ranking import team_column
 from ..tables import Report
-from .odds import PERCENT, share
+from .odds import PERCENT, share_among
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from .result import Forecast
 
-_SURE = 2.0  # standard errors
+_SURE = 3.0  # standard errors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +54,7 @@ class Swings(Report):
 
 
 def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swings:
-    season, counts, count = forecast.season, forecast.counts, forecast.plan.next_games
+    season, counts, count = forecast.season, forecast.counts, forecast.plan.followed
     possible = [name for name in EVENTS[:SWING_EVENTS] if name in forecast.events]
     if event is None:
         event = next(name for name in ("playoff", "conference_title", "first") if name in possible)
@@ -72,8 +72,8 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
     with_away, with_home = counts.swings[teams, index, np.stack([2 * game, 2 * game + 1])]
     overall = counts.events[teams, index]
     (if_home, home_error), (if_away, away_error) = (
-        share(with_home, home_wins),
-        share(with_away, away_wins),
+        share_among(with_home, home_wins),
+        share_among(with_away, away_wins),
     )
     columns: dict[str, Any] = {
         name: team_column([season.teams[at] for at in which])
@@ -84,7 +84,7 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
     columns |= {"home_win": home_wins / forecast.sims, "odds": overall / forecast.sims}
     columns |= {"if_home_wins": if_home, "if_away_wins": if_away}
     if (ties := forecast.sims - home_wins - away_wins).any():
-        columns["if_tie"] = share(overall - with_home - with_away, ties)[0]
+        columns["if_tie"] = share_among(overall - with_home - with_away, ties)[0]
     columns |= {"swing": if_home - if_away, "swing_error": np.hypot(home_error, away_error)}
     sure = pl.col("swing").abs() - _SURE * pl.col("swing_error")
     table = pl.DataFrame(columns, nan_to_null=True)
