@@ -13,11 +13,12 @@ _PANEL = 32  # pivot rows that are kept in cache while the other rows pass by
 
 
 @vector_kernel
-def factor(rates: np.ndarray) -> None:
-    """Eliminate the nodes of `rates[source, target]` in place, from the last down to node 1.
+def gth(rates: np.ndarray, shares: np.ndarray) -> bool:
+    """Fill `shares` from `rates[source, target]`. False if a share is not safely large.
 
-    Row k ends as node k's chances of going to each earlier node, its rate of leaving for them
-    (on the diagonal), and its rates to the later nodes as each was eliminated.
+    Nodes are eliminated in place, from the last down to node 1. Row k ends as node k's chances of
+    going to each earlier node, its rate of leaving for them (on the diagonal), and its rates to
+    the later nodes as each was eliminated.
     """
     for top in range(len(rates) - 1, 0, -_PANEL):
         bottom = max(top - _PANEL, 0)
@@ -30,7 +31,7 @@ def factor(rates: np.ndarray) -> None:
                 c = rates[row, p2] + a * rates[p0, p2] + b * rates[p1, p2]
                 d = rates[row, p3] + a * rates[p0, p3] + b * rates[p1, p3] + c * rates[p2, p3]
                 if a + b + c + d > 0.0:
-                    # Whole vectors are faster than a ragged end; the four are put right below.
+                    # Whole vectors beat a ragged end; any overshoot is put right below.
                     for target in range(pivot & ~3):
                         rates[row, target] += (a * rates[p0, target] + b * rates[p1, target]) + (
                             c * rates[p2, target] + d * rates[p3, target]
@@ -51,11 +52,6 @@ def factor(rates: np.ndarray) -> None:
                     rates[row, target] /= leaving
                 rates[row, row] = leaving
 
-
-@vector_kernel
-def gth(rates: np.ndarray, shares: np.ndarray) -> bool:
-    """Fill `shares` from `rates`, which is left factored. False if a share is not safely large."""
-    factor(rates)
     size = len(rates)
     for node in range(size):
         shares[node] = rates[0, node]

@@ -112,11 +112,10 @@ def test_ranks_outlive_underflow(method):
 
 
 def test_queries_on_a_swap_with_a_known_place():
-    # Along a tree, shares go by each edge's odds: A/C = p/q, and B/C = (3p + q)/(p + 3q) squared.
+    # Along a tree, shares go by each edge's odds. With x = p/(1 - p), A/C = x, and two 3-1
+    # records make B/C = ((3x + 1)/(x + 3))^2, which is below x for every x above 1.
     games = league("A>C, " + "B>D, D>C, " * 3 + "D>B, C>D").select(min_games=0)
     found = fr.sweep(games, p=np.arange(10, 20) / 20)
-    odds = np.roots(np.polysub(np.polymul([1, 0], [1, 6, 9]), [9, 6, 1])).real
-    assert odds == pytest.approx(1, abs=1e-4)  # these only touch, at p = 1/2
     assert len(found.swaps("A", "B")) == 0
     assert "A is never behind" in found.swaps("B", "A").notes[-1]
 
@@ -135,7 +134,7 @@ def test_queries_on_a_swap_with_a_known_place():
         ("D", 3, 3),
         ("C", 4, 4),
     ]
-    assert "All teams tie at p=0.5" in summary.notes[-1]
+    assert "without p=0.5, where all teams tie" in summary.title
 
 
 def test_ranges_can_have_gaps():

@@ -121,7 +121,7 @@ class _Reduction:
         rates = np.ascontiguousarray(self.values.real)
         if self.values.imag.any():
             rates = _narrowed(self.values)
-            rates[rates < SAFE**2] = 0
+            rates[rates < 1e-300] = 0  # arithmetic on subnormal numbers is slow
         matrix = csr_array((rates, self.targets, self.starts), (self.size, self.size))
         if rates.min() <= SAFE:
             # Lost rates do not matter if the safe ones still lead everywhere.

@@ -48,7 +48,7 @@ class Explanation(TeamReport):
             opponent_rank=pl.Series(ranks[opponent]).replace(0, None),
             won=won,
             lost=lost,
-            net=won - lost,
+            net=np.where(np.abs(won - lost) > ranking.accuracy * lost, won - lost, 0),
         )
         return frame.sort("net", descending=True, maintain_order=True)
 

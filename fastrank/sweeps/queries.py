@@ -46,7 +46,7 @@ def summary(sweep: "Sweep") -> Table:
     columns = {"best": ranks.min(axis=0)[teams], "worst": ranks.max(axis=0)[teams]}
     for row in np.linspace(0, len(p) - 1, _SHOWN_RANKS).round().astype(int):
         columns[f"p={p[row]:.6g}"] = ranks[row, teams]
-    return Table(_by_team(sweep, teams, columns), sweep.title, _notes(sweep, p))
+    return Table(_by_team(sweep, teams, columns), _title(sweep, p), sweep.notes)
 
 
 def in_top(sweep: "Sweep", k: int) -> Table:
@@ -57,7 +57,7 @@ def in_top(sweep: "Sweep", k: int) -> Table:
     inside = np.pad(k >= ranks[:, teams].T, ((0, 0), (1, 1)))
     team, edge = np.nonzero(inside[:, 1:] != inside[:, :-1])
     frame = _by_team(sweep, teams[team[::2]], {"from_p": p[edge[::2]], "to_p": p[edge[1::2] - 1]})
-    return Table(frame, f"In the top {k}. {sweep.title}", _notes(sweep, p))
+    return Table(frame, f"In the top {k}. {_title(sweep, p)}", sweep.notes)
 
 
 def swaps(sweep: "Sweep", a: Name, b: Name) -> Table:
@@ -113,7 +113,7 @@ def _by_team(sweep: "Sweep", teams: np.ndarray, columns: dict[str, Any]) -> "pl.
     return pl.DataFrame({"team": names, "record": records, **columns, **groups})
 
 
-def _notes(sweep: "Sweep", telling: np.ndarray) -> tuple[str, ...]:
+def _title(sweep: "Sweep", telling: np.ndarray) -> str:
     if not len(level := np.setdiff1d(sweep.p, telling)):
-        return sweep.notes
-    return (*sweep.notes, f"All teams tie at p={level[0]:.10g}, so it is left out here.")
+        return sweep.title
+    return f"{sweep.title}; without p={level[0]:.10g}, where all teams tie"

@@ -64,7 +64,10 @@ class Sweep(Report):
         section = np.where(unranked_status(self.games), -1, groups)
         ranks = np.empty(self.ratings.shape, np.int32)
         for rows, keys, slack in self._orders():
-            ranks[rows] = row_ranks(keys, slack, keys.argsort(axis=1), section, groups.max() + 1)
+            # Neighbouring rows are in nearly the same order, which a stable sort makes use of.
+            first = keys[0].argsort()
+            rising = first[keys.take(first, axis=1).argsort(axis=1, kind="stable")]
+            ranks[rows] = row_ranks(keys, slack, rising, section, groups.max() + 1)
         ranks.flags.writeable = False
         return ranks
 

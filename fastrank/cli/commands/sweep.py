@@ -66,7 +66,8 @@ def sweep(
         raise InputError("give the grid with --p, not --set")
     games = source.load()
     sink.check(games)
-    for name in [*pair, *(team or ())]:
+    named = [*pair, *(team or ())]
+    for name in named:
         find_team(games, name)
     result = run(
         games,
@@ -83,9 +84,8 @@ def sweep(
         report = result.swaps(*pair)
     elif in_top:
         report = result.in_top(in_top)
-    elif summary or sink._format == "table":
+    elif summary:
         report = result.summary()
-    named = [*pair, *(team or ())]
     sink.emit(
         report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot)
     )
