@@ -16,7 +16,7 @@ _U = np.uint64
 BINS = 401
 REACH = 512  # windows may overhang the grid up to here, where the prior is zero
 LEVELS = 5
-_TAIL = 1e-8  # a window holds all of the posterior that is above this share of its peak
+_TAIL = 3e-9  # a window holds every node with more than this share of the posterior
 _FLOOR = 1e-250  # keeps products clear of zero, and of slow subnormal numbers
 _MOST_FACTORS = 32  # multiplied before the product is moved into logarithms
 _MOST_REPEATS = 6
@@ -34,8 +34,8 @@ class Graph(NamedTuple):
 
 
 class Model(NamedTuple):
-    # [kind, level, difference + REACH], flat. Differences 2^level apart are stored side by side.
-    likelihood: np.ndarray
+    likelihood: np.ndarray  # for each kind and level, with differences 2^level apart side by side
+    places: np.ndarray  # [level, difference + REACH], flat: where in a kind's part to find each
     prior: np.ndarray
     prior_slope: np.ndarray  # each team's prior is `prior` times exp(slope * bin)
     quadrature: np.ndarray  # [level, bin]: the weight of a node there
@@ -49,8 +49,12 @@ class Beliefs(NamedTuple):
 
 
 @inline
-def _place(difference: int, level: int) -> int:
-    return ((difference & ((1 << level) - 1)) << (10 - level)) + (difference >> level)
+def _tilt(mass: np.ndarray, low: int, high: int, slope: float) -> None:
+    """Multiply by exp(slope * node), which shifts a bell curve."""
+    ratio, factor = math.exp(slope), 1.0
+    for node in range(low, high):
+        mass[_U(node)] *= factor
+        factor *= ratio
 
 
 @subroutine
@@ -64,11 +68,11 @@ def _evidence(
     messages: np.ndarray,
     pitch: int,
     product: np.ndarray,
-    scratch: tuple[np.ndarray, np.ndarray],
+    logs: np.ndarray,
 ) -> None:
     """The product of a team's messages at these nodes. Edge e's is left at `messages[e * pitch]`."""
     table, mass, window, width = model.likelihood, beliefs.mass, beliefs.window, len(product)
-    logs, places = scratch
+    places = model.places
     for node in range(width):
         product[node], logs[node] = 1.0, 0.0
     factors, logged = 0.0, False
@@ -76,13 +80,11 @@ def _evidence(
         other, out = graph.opponent[edge], _U(edge * pitch)
         # The likelihood, averaged over the opponent's nodes.
         low, count, step = window[other, 2], window[other, 3], 1 << window[other, 1]
-        base = (graph.kind[edge] * LEVELS + level) * 2 * REACH
-        gap = REACH + start - window[other, 0] - low * step
-        for node in range(count):
-            places[node] = base + _place(gap - node * step, level)
-        row = graph.source[edge] * beliefs.nodes + low
+        gap = (2 * level + 1) * REACH + start - window[other, 0] - low * step
+        base, row = graph.kind[edge] * LEVELS * 2 * REACH, graph.source[edge] * beliefs.nodes + low
         for node in range(0, width, BLOCK):
-            sum_of_slices(messages, edge * pitch + node, table, node, places, mass, row, count)
+            at = edge * pitch + node
+            sum_of_slices(messages, at, table, base + node, places, gap, -step, mass, row, count)
         repeats = graph.repeats[edge]
         if repeats > _MOST_REPEATS or repeats != int(repeats):
             logged = True
@@ -106,10 +108,10 @@ def _evidence(
                 peak = max(peak, logs[node])
         for node in range(width):
             product[node] = math.exp(min(logs[node] - peak, 0.0)) + _FLOOR
-    slope, tilt = math.exp(model.prior_slope[team] * (1 << level)), 1.0
     for node in range(width):
-        product[node] *= model.prior[start + (node << level)] * tilt
-        tilt *= slope
+        product[node] *= model.prior[_U(start + (node << level))]
+    if model.prior_slope[team]:
+        _tilt(product, 0, width, model.prior_slope[team] * (1 << level))
 
 
 @subroutine
@@ -121,7 +123,7 @@ def _normalise(mass: np.ndarray, start: int, level: int) -> tuple[float, float]:
         mean += mass[node] * node
     mean /= total
     for node in range(len(mass)):
-        mass[node] /= total
+        mass[node] *= 1 / total
         spread += mass[node] * (node - mean) ** 2
     return start + mean * (1 << level), math.sqrt(spread) * (1 << level)
 
@@ -129,18 +131,18 @@ def _normalise(mass: np.ndarray, start: int, level: int) -> tuple[float, float]:
 @subroutine
 def _refit(posterior: np.ndarray, start: int, level: int) -> tuple[int, int, int, int]:
     """The window that suits this posterior (often the same one), and the nodes that matter."""
-    nodes, peak = len(posterior), 0.0
+    nodes, total = len(posterior), 0.0
     for node in range(nodes):
-        peak = max(peak, posterior[node])
+        total += posterior[node]
     low, high = 0, nodes - 1
-    while low < high and posterior[low] < _TAIL * peak:
+    while low < high and posterior[low] < _TAIL * total:
         low += 1
-    while high > low and posterior[high] < _TAIL * peak:
+    while high > low and posterior[high] < _TAIL * total:
         high -= 1
     middle = start + ((low + high) << level) // 2
     if (low == 0 and start > 0) or (high == nodes - 1 and start + (high << level) < BINS - 1):
         level += 1
-    elif level > 0 and high - low + 2 < 0.42 * nodes:
+    elif level > 0 and high - low + 2 < 0.4 * nodes:
         level -= 1
     else:
         return start, level, low, high
@@ -157,50 +159,51 @@ def update(
     Returns the largest move over variance, which bounds the distance to the fixed point.
     """
     nodes, mass, window, moments = beliefs.nodes, beliefs.mass, beliefs.window, beliefs.moments
-    posterior, scratch = np.empty(nodes), (np.empty(nodes), np.empty(nodes, np.int64))
+    posterior, logs = np.empty(nodes), np.empty(nodes)
     messages, pitch = (mass, nodes) if graph.leave_out else (np.empty(nodes), 0)
     residual = 0.0
     for team in teams:
         start, level, low, high = window[team, 0], window[team, 1], 0, 0
         for attempt in range(3 * LEVELS):
             _evidence(
-                team, start, level, graph, model, beliefs, messages, pitch, posterior, scratch
+                team, start, level, graph, model, beliefs, messages, pitch, posterior, logs
             )
             better_start, better_level, low, high = _refit(posterior, start, level)
             if better_level == level or attempt == 3 * LEVELS - 1:
                 break
             start, level = better_start, better_level
         window[team, 0], window[team, 1] = start, level
-        window[team, 2], window[team, 3] = low, high - low + 1
+        span = (high - low + 4) // 4 * 4  # whole vectors
+        first = min(low, nodes - span)
+        window[team, 2], window[team, 3] = first, span
         for node in range(nodes):
-            posterior[node] *= model.quadrature[level, start + (node << level)]
+            weight = model.quadrature[_U(level), _U(start + (node << level))]
+            posterior[node] *= weight * (low <= node <= high)
         mean, deviation = _normalise(posterior, start, level)
         move, scale = mean - moments[team, 0], max(deviation, 0.5)
         residual = max(residual, (abs(move) + abs(deviation - moments[team, 1])) / scale**2)
-        # Tilting a bell curve shifts it; by a deviation at most, so that it stays in its window.
+        # By a deviation at most, so that the posterior stays in its window.
         shift = min(max(overshoot * move, -scale), scale)
-        slope, tilt = math.exp(shift / scale**2 * (1 << level)), 1.0
-        for node in range(low, high + 1):
-            posterior[node] *= tilt
-            tilt *= slope
-        for node in range(high + 1, nodes):
-            posterior[node] *= tilt
+        _tilt(posterior, low, high + 1, shift / scale**2 * (1 << level))
         moments[team, 0], moments[team, 1] = _normalise(posterior, start, level)
         if not graph.leave_out:
             for node in range(nodes):
                 mass[team * nodes + node] = posterior[node]
             continue
+        # Each message, divided out of the posterior, leaves what the opponent is to be sent.
+        span = (span + 15) // 16 * 16
+        first = min(first, nodes - span)
         for edge in range(graph.first[team], graph.first[team + 1]):
-            row, total = _U(edge * nodes), 0.0
+            row, total = _U(edge * nodes + first), 0.0
             if graph.repeats[edge] < 1:
-                for node in range(nodes):
+                for node in range(span):
                     mass[row + _U(node)] **= graph.repeats[edge]
-            for node in range(nodes):
-                mass[row + _U(node)] = posterior[node] / mass[row + _U(node)]
+            for node in range(span):
+                mass[row + _U(node)] = posterior[_U(first + node)] / mass[row + _U(node)]
                 total += mass[row + _U(node)]
-            scale = 1 / total
-            for node in range(nodes):
-                mass[row + _U(node)] *= scale
+            if not 1e-3 < total < 1e3:  # any scale will do that keeps products in range
+                for node in range(span):
+                    mass[row + _U(node)] /= total
     return residual
 
 
@@ -214,15 +217,18 @@ def finish(
     moments: np.ndarray,
 ) -> None:
     """Each team's posterior on every bin, with its mean and deviation."""
-    width = -(-BINS // BLOCK) * BLOCK
-    message, posterior = np.empty(width), np.empty(width)
-    scratch = np.empty(width), np.empty(beliefs.nodes, np.int64)
+    message, whole, logs = np.empty(REACH), np.empty(REACH), np.empty(REACH)
     zero = len(teams) * 0  # not a literal, for which the callees would be compiled again
     for team in teams:
-        _evidence(team, zero, zero, graph, model, beliefs, message, zero, posterior, scratch)
-        moments[team, 0], moments[team, 1] = _normalise(posterior, zero, zero)
+        # Two nodes past those that matter, less than a billionth of the posterior is left.
+        start, level, low, count = beliefs.window[team]
+        stop = min(start + ((low + count + 1) << level), BINS)
+        start = max(start + ((low - 2) << level), 0)
+        posterior = whole[: -((start - stop) // BLOCK) * BLOCK]
+        _evidence(team, start, zero, graph, model, beliefs, message, zero, posterior, logs)
+        moments[team, 0], moments[team, 1] = _normalise(posterior, start, zero)
         for at in range(BINS):
-            posteriors[team, at] = posterior[at]
+            posteriors[team, at] = posterior[at - start] if 0 <= at - start < len(posterior) else 0
 
 
 @kernel

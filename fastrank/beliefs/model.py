@@ -15,6 +15,12 @@ _LEAST_LIKELIHOOD = 1e-30
 _FINE_SPACING, _END_ORDER = 0.15, 8
 _TAIL_DECAY = 2.5  # in logarithms, from one widely spaced node to the next
 
+# The order in which each level stores the differences, and where each one then is.
+_STORED = np.array(
+    [np.arange(2 * REACH).reshape(-1, 2**level).T.ravel() for level in range(LEVELS)]
+)
+_PLACES = (_STORED.argsort(axis=1) + 2 * REACH * np.arange(LEVELS)[:, None]).ravel()
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -45,7 +51,8 @@ class Grid:
         ]
         return Model(
             _likelihood(self.step / self.noise, self.home / self.noise),
-            np.pad(self.prior(), (0, REACH - BINS)),
+            _PLACES,
+            np.append(self.prior(), np.zeros(REACH - BINS)),
             self.prior_mean * self.step / self.prior_sd**2,
             np.array([_quadrature(2**level, order) for level, order in enumerate(orders)]),
         )
@@ -77,6 +84,7 @@ def graph_of(games: Games, *, leave_out: bool, venues: bool) -> Graph:
     )
 
 
+@functools.lru_cache(maxsize=16)
 def _likelihood(step: float, home: float) -> np.ndarray:
     """Each kind's chance at each difference in bins; `step` and `home` are in noises."""
     edges = np.array([-home, 0, home] if home else [0])[:, None]
@@ -85,8 +93,7 @@ def _likelihood(step: float, home: float) -> np.ndarray:
     win = np.maximum(win, _LEAST_LIKELIHOOD).reshape(edges.shape)
     loss = win[::-1, ::-1]
     chance = np.stack([loss, np.sqrt(win * loss), win], axis=1)[..., :-1].reshape(-1, 2 * REACH)
-    by_level = [chance.reshape(len(chance), -1, 2**level).mT for level in range(LEVELS)]
-    return np.stack([table.reshape(chance.shape) for table in by_level], axis=1).ravel()
+    return chance[:, _STORED.ravel()].ravel()
 
 
 @functools.cache

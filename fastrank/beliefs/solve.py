@@ -1,5 +1,6 @@
 """Iterating the update to its fixed point, with both of its errors checked."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -12,8 +13,8 @@ from ..kernels.beliefs import BINS, REACH, Beliefs, Graph, Model
 from ..parallel import run_chunks
 from .model import Grid
 
-# In prior deviations: 1e-5 and 3e-5 points at the default of 14.
-_ITERATION_ERROR, _NODE_ERROR = 7e-7, 2e-6
+# In prior deviations: 5e-5 and 3e-5 points at the default of 14.
+_ITERATION_ERROR, _NODE_ERROR = 3.5e-6, 2e-6
 _MOST_PASSES = 50_000
 _MOST_BYTES = 16 * 10**9
 _CHUNK_EDGES = 8192  # a few milliseconds: less would not repay handing it to a thread
@@ -39,8 +40,9 @@ def solve(graph: Graph, grid: Grid, threads: int | None, nodes: int) -> Solution
         passes += taken
         posteriors, moments = np.empty((len(beliefs.window), BINS)), np.empty_like(beliefs.moments)
         sweeps.run(kernels.finish, graph, model, beliefs, posteriors, moments)
-        error = max(error, _node_error(graph, beliefs.moments, moments, prior_sd))
-        if error <= _NODE_ERROR * prior_sd:
+        shortcut = _node_error(graph, beliefs.moments, moments, prior_sd)
+        if shortcut <= _NODE_ERROR * prior_sd:
+            error += shortcut
             mean, sd = moments.T * grid.step
             return Solution(posteriors, mean - grid.span, sd, passes, float(error * grid.step))
         if nodes == REACH:
@@ -74,6 +76,9 @@ class _Sweeps:
             ]
 
     def run(self, kernel: Callable[..., Any], *arguments: Any) -> list[Any]:
+        if len(self.rounds) == 1:
+            return [kernel(self.rounds[0][0], *arguments)]
+
         def work(_: None, teams: np.ndarray) -> Any:
             return kernel(teams, *arguments)
 
@@ -95,9 +100,13 @@ def _from_priors(graph: Graph, grid: Grid, model: Model, nodes: int) -> Beliefs:
             f"past the limit of {_MOST_BYTES / 1e9:.0f} GB"
         )
     stride = REACH // nodes
-    prior = model.prior[::stride] * np.exp(np.outer(model.prior_slope, range(0, REACH, stride)))
+    prior = model.prior[::stride] * np.exp(model.prior_slope[:, None] * np.arange(0, REACH, stride))
     prior /= prior.sum(axis=1, keepdims=True)
-    mass = np.repeat(prior, np.diff(graph.first), axis=0) if graph.leave_out else prior
+    # Rows that start on a cache line are read and written whole, not in two pieces.
+    block = np.empty(rows * nodes + 8)
+    mass = block[-block.ctypes.data % 64 // 8 :][: rows * nodes].reshape(rows, nodes)
+    owner = np.repeat(np.arange(size), np.diff(graph.first) if graph.leave_out else 1)
+    prior.take(owner, axis=0, out=mass, mode="clip")
     window = np.tile([0, stride.bit_length() - 1, 0, nodes], (size, 1))
     moments = np.column_stack([grid.prior_mean + grid.span, np.full(size, grid.prior_sd)])
     return Beliefs(mass.ravel(), nodes, window, moments / grid.step)
@@ -116,7 +125,8 @@ def _iterate(
         if stalled > 4 / (1 - overshoot):
             caution, best, stalled = caution * 0.9, error, 0
         # Young's factor, for a plain pass that removes the priors' share of the precision.
-        precision = np.mean((prior_sd / np.maximum(beliefs.moments[:, 1], 0.5)) ** 2)
-        rate = max(1 - 1 / precision, 0)
-        overshoot = caution * (2 / (1 + np.sqrt(1 - rate**2)) - 1)
+        if passes & (passes - 1) == 0:  # the deviations soon settle
+            precision = np.mean((prior_sd / np.maximum(beliefs.moments[:, 1], 0.5)) ** 2)
+            factor = 2 / (1 + math.sqrt(1 - max(1 - 1 / precision, 0) ** 2))
+        overshoot = caution * (factor - 1)
     raise ConvergenceError(f"the Bayesian update did not converge in {_MOST_PASSES:,} passes")
