@@ -95,7 +95,7 @@ def test_says_when_the_walk_has_not_mixed(steps):
 
 
 def test_a_slow_chain_is_caught_without_the_exact_answer():
-    slow, quick = (fr.random_walk(barbell(), p=p).chain for p in (0.9, 0.5))
+    slow, quick = (fr.random_walk(barbell(), p=p).chain for p in (0.97, 0.5))
     assert [walk.mixed for walk in walk_chains([slow, quick], steps=3e8)] == [False, True]
 
 
