@@ -70,49 +70,6 @@ def gth(rates: np.ndarray, shares: np.ndarray) -> bool:
 
 
 @kernel
-def bucketed(keys: np.ndarray, buckets: int) -> tuple[np.ndarray, np.ndarray]:
-    """A stable order by key, and where each key's run starts in it."""
-    starts = np.empty(buckets + 2, np.int64)
-    for key in range(buckets + 2):
-        starts[key] = 0
-    for key in keys:
-        starts[key + 2] += 1
-    for key in range(buckets):
-        starts[key + 2] += starts[key + 1]
-    order = np.empty(len(keys), np.int64)
-    for item in range(len(keys)):
-        order[starts[keys[item] + 1]] = item
-        starts[keys[item] + 1] += 1
-    return order, starts[:-1]
-
-
-@kernel
-def arrange(groups: np.ndarray, home: np.ndarray, away: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Teams by group, their runs, each team's place in its run, games by group, and their runs.
-
-    The busiest teams come first, so they are eliminated last and the rows stay sparse for longer.
-    """
-    size, count = len(groups), 0
-    keys, game_keys = np.empty(size, np.int64), np.empty(len(home), np.int64)
-    for team in range(size):
-        keys[team] = size
-        count = max(count, groups[team] + 1)
-    for game in range(len(home)):
-        keys[home[game]] = max(keys[home[game]] - 1, 0)
-        keys[away[game]] = max(keys[away[game]] - 1, 0)
-        game_keys[game] = groups[home[game]]
-    busiest, _ = bucketed(keys, size)
-    for place in range(size):
-        keys[place] = groups[busiest[place]]
-    teams, team_starts = bucketed(keys, count)
-    for place in range(size):
-        team = teams[place] = busiest[teams[place]]
-        keys[team] = place - team_starts[groups[team]]
-    games, game_starts = bucketed(game_keys, count)
-    return teams, team_starts, keys, games, game_starts
-
-
-@kernel
 def solve_groups(
     arranged: tuple[np.ndarray, ...],
     home: np.ndarray,
@@ -122,6 +79,9 @@ def solve_groups(
     most_teams: int,
 ) -> tuple[np.ndarray, int]:
     """Shares[chain, team] for chains on one schedule, and how many groups were left as NaN.
+
+    `arranged` is the teams by group, where each group starts among them, each team's place in its
+    group, the games by group, and where each group starts among those.
 
     A group is left if it has over `most_teams`, or if its numbers could leave a double's range.
     """

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..games import Games
-from ..kernels.elimination import arrange, imbalance, solve_groups
+from ..kernels.elimination import imbalance, solve_groups
 from ..ranking import Ranking
 from ..standings import Standings, standings
 from ..tables import counted
@@ -72,7 +72,20 @@ class Solver:
 
     def __init__(self, games: Games) -> None:
         self.games = games
-        self._arranged = arrange(games.groups, games.played.home, games.played.away)
+        rows, groups = games.played, games.groups
+        size = len(groups)
+        # The busiest teams come first, so they are eliminated last and rows stay sparse longer.
+        played = np.bincount(rows.home, minlength=size) + np.bincount(rows.away, minlength=size)
+        teams = np.lexsort((-played, groups))
+        labels = np.arange(groups[teams[-1]] + 2, dtype=groups.dtype)
+        team_starts = groups.searchsorted(labels, sorter=teams)
+        place = np.empty(size, np.int64)
+        place[teams] = np.arange(size)
+        place -= team_starts.take(groups)
+        game_groups = groups.take(rows.home)
+        by_group = game_groups.argsort(kind="stable")
+        game_starts = game_groups.searchsorted(labels, sorter=by_group)
+        self._arranged = teams, team_starts, place, by_group, game_starts
 
     def log_shares(self, to_home: np.ndarray, to_away: np.ndarray, clock: str) -> np.ndarray:
         """The logarithms of shares[chain, team]."""
