@@ -130,12 +130,12 @@ for name, peer, target, sample in [
     register(functools.partial(sweep, LEAGUES[name], peer == "spsolve", sample))
 
 
-@case("101 values of p from 0.7 to 0.8, 100,000 teams", peer="a loop of random_walk")
+@case("1,001 values of p from 0.6 to 0.9, 10,000 teams", peer="a loop of random_walk")
 def large_sweep():
-    games, grid = fr.synthetic(100_000), np.linspace(0.7, 0.8, 101)
+    games, grid = fr.synthetic(10_000), np.linspace(0.6, 0.9, 1001)
     return Sides(
-        lambda: fr.sweep(fresh(games), p=grid, threads=1).ratings[50].copy(),
-        lambda: fr.random_walk(fresh(games), p=grid[50]).values,
+        lambda: fr.sweep(fresh(games), p=grid, threads=1).ratings[333].copy(),
+        lambda: fr.random_walk(fresh(games), p=grid[333]).values,
         our_work=len(grid),
         agree=close,
     )
