@@ -20,7 +20,7 @@ from .vectors import (
 
 LARGEST, TINY = 1e30, 1e-37
 _ROUNDING = 5e-7
-_MOST_RELAXATIONS = 120
+_MOST_RELAXATIONS = 120  # and one for each team, since giving up then costs more
 _MOST_CONSISTENT_PASSES = 20_000
 _DAMPING = (0.25, 1.0, 4.0)  # heavier as the passes go on
 
@@ -41,7 +41,7 @@ def relax(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     relative, limit = error * network.caution[stage], every(0.0)
     if network.form == PLAIN:
         relative, limit = limit, relative
-    for _ in range(_MOST_RELAXATIONS):
+    for _ in range(_MOST_RELAXATIONS + size):
         worst = total = every(0.0)
         for team in range(size):
             old = load(block.x, team)

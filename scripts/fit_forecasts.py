@@ -85,6 +85,20 @@ def calibrate(folder):
         print(text_table(reliability(chance, won), {"forecast": ".1%", "won": ".1%"}), end="\n\n")
 
 
+def calibrate_wins(folder):
+    """How far real wins fall from those forecast in mid-October, in forecast deviations."""
+    misses, deviations = [], []
+    for year in HELD_OUT:
+        if year != 2020:  # many games were cancelled after that October
+            games = fr.read(folder / "cfbd" / f"{year}.csv")
+            real = fr.forecast(games, sims=1).to_polars().select("team", real="wins")
+            table = fr.forecast(games, until=f"{year}-10-18").to_polars().join(real, on="team")
+            misses += list(table["real"] - table["wins"])
+            deviations += list(table["wins_sd"])
+    miss, deviation = np.sqrt(np.mean(np.square([misses, deviations]), axis=1))
+    print(f"wins of {len(misses):,} teams: forecast deviation {deviation:.2f}, real {miss:.2f}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -103,3 +117,4 @@ if __name__ == "__main__":
             text = text.replace(opening, f"\n{opening}")
         model.CONSTANTS.write_text(text.replace(" \n", "\n") + "\n")
     calibrate(arguments.folder)
+    calibrate_wins(arguments.folder)

@@ -15,7 +15,7 @@ from .season import Season
 _MOST_HALF_LIVES = 29  # the public methods stop fading games at a weight of 1e-9
 # Relaxation can stall unseen on a barely connected schedule or nearly one-way flows, so those are
 # eliminated exactly. So are small leagues and the first weeks, for which that is as quick.
-_SLOWEST_MODE, _LEAST_BALANCE, _MOST_DAMPING = 0.98, 0.1, 0.96
+_SLOWEST_MODE, _LEAST_BALANCE, _MOST_DAMPING = 0.998, 0.1, 0.96
 _SMALL_LEAGUE, _FEW_GAMES_EACH = 16, 3.3
 
 
@@ -86,7 +86,7 @@ def _balance(rule: Rule, outcomes: np.ndarray) -> float:
     if rule.form in (VOTES, CONSISTENT):
         return 1.0
     there, back = outcomes[:, :2].T
-    return float(np.quantile(4 * there * back / (there + back) ** 2, 0.1))
+    return float(np.mean(4 * there * back / (there + back) ** 2))
 
 
 def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
@@ -157,6 +157,8 @@ def _relaxation(rule: Rule, slowest: np.ndarray, balance: float) -> tuple[np.nda
     if rule.form == VOTES:
         return ones * (rule.damping <= _MOST_DAMPING), ones * (1 - rule.damping)
     gap = np.sqrt(1 - np.minimum(slowest, 1) ** 2)
+    omega = 1 + balance * (1 - gap) / (1 + gap)
+    half = omega * slowest / 2
+    shrinking = (half + np.sqrt(np.maximum(half**2 - (omega - 1), 0))) ** 2  # the error, in a pass
     safe = (slowest <= _SLOWEST_MODE) & (balance >= _LEAST_BALANCE)
-    caution = gap if rule.form == PLAIN else gap * balance / 2
-    return (1 + balance * (1 - gap) / (1 + gap)) * safe, caution
+    return omega * safe, (1 - shrinking) * (0.8 if rule.form == PLAIN else 0.5 * balance)

@@ -46,7 +46,7 @@ class League:
 
 def league_from_games(games: Games, year: int) -> League:
     """Each team's conference as its first game gives it."""
-    rows = games.rows
+    rows = games.rows.take(np.lexsort((games.rows.date, games.rows.stage)))
     teams = np.stack([rows.home, rows.away], axis=1).ravel()
     given = np.stack([rows.home_conference, rows.away_conference], axis=1).ravel()
     real = np.array([name_key(name) not in _NO_CONFERENCE for name in games.conferences] + [False])

@@ -178,7 +178,9 @@ def _staged(
     called_off = unknown & (rows.date < dates.max() - _GRACE if len(dates) else False)
     if called_off.any():
         notes.append(f"Taken as cancelled, having no score: {_listed(rows, called_off, games)}.")
-    bowls = unknown & (stage == Stage.REGULAR) & (not marked and unmarked_bowls(rows, week))
+    bowls = (stage == Stage.REGULAR) & (not marked)
+    bowls[bowls] = unmarked_bowls(rows.neutral[bowls], week[bowls])
+    bowls &= unknown
     if bowls.any():
         notes.append(f"Taken as postseason, and left out: {_listed(rows, bowls, games, 2)}.")
 

@@ -5,15 +5,16 @@ import numpy as np
 from ..games import Rows, Stage
 from .league import League
 
-_BOWL_SHARE, _LEAST_BOWLS = 0.75, 5
+_LEAST_BOWLS = 5
+_LEAST_MEMBERS = 8  # in a smaller conference, one game is too much of a week to stand out
 
 
 def with_title_games(rows: Rows, week: np.ndarray, league: League) -> tuple[np.ndarray, np.ndarray]:
     """Each game's stage, and whether it counts in a conference's standings.
 
-    A title game is played when most of the conference is done. It is one more than the usual number
-    of conference games for both teams, or else the conference's last game, alone in its week, on a
-    neutral field or between teams that have already met.
+    A title game comes after the conference's last busy week, and a week after another of its games.
+    It is one more than the usual number of conference games for both teams; or it is the
+    conference's last game, alone in its week, and does not make up one that only its teams lack.
     """
     stage, conference = rows.stage.copy(), league.shared_by(rows)
     counts = (conference >= 0) & (rows.conference_game != 0) & (stage == Stage.REGULAR)
@@ -23,38 +24,31 @@ def with_title_games(rows: Rows, week: np.ndarray, league: League) -> tuple[np.n
         within = np.flatnonzero((conference == index) & (stage == Stage.REGULAR))
         weeks, games = np.unique(week[within], return_counts=True)
         busy = weeks[(games > 2) | (5 * games > members.sum())]
-        if not len(busy):
-            continue
-        late = within[week[within] > busy[-1]]
-        titled = marked
+        late = within[week[within] > busy[-1]] if len(busy) else within[:0]
+        found = marked or members.sum() < _LEAST_MEMBERS
         for game in late[np.argsort(week[late], kind="stable")]:
-            earlier = within[counts[within] & (week[within] < week[game])]
-            sides = np.stack([rows.home[earlier], rows.away[earlier]])
-            played = np.bincount(sides.ravel(), minlength=len(members))
+            others = within[counts[within] & (week[within] <= week[game]) & (within != game)]
+            played = np.bincount(
+                np.append(rows.home[others], rows.away[others]), minlength=len(members)
+            )
             usual = np.bincount(played[members]).argmax()
-            pair = [rows.home[game], rows.away[game]]
-            extra = played[pair].min() >= usual and np.mean(played[members] == usual) >= 0.6
+            own = played[[rows.home[game], rows.away[game]]]
+            extra = own.min() >= usual and np.mean(played[members] == usual) >= 0.75
             alone = np.count_nonzero(week[late] >= week[game]) == 1
-            apart = rows.neutral[game] or np.isin(sides, pair).all(axis=0).any()
-            if (
-                not titled
-                and (extra or (alone and apart))
-                and (counts[game] or week[game] <= busy[-1] + 1)
-            ):
-                stage[game], titled, counts[game] = Stage.TITLE, True, False
+            make_up = own.max() < usual and np.count_nonzero(played[members] < usual) == 2
+            if not found and week[game] - 1 in weeks and (extra or (alone and not make_up)):
+                stage[game], counts[game], found = Stage.TITLE, False, True
             elif extra and rows.neutral[game]:  # such as Army v Navy, after the title game
                 counts[game] = False
     return stage, counts
 
 
-def unmarked_bowls(rows: Rows, week: np.ndarray) -> np.ndarray:
-    """The games of the last weeks, if those are on neutral fields and the season was not."""
-    weeks, index, games = np.unique(week, return_inverse=True, return_counts=True)
-    ordinary = np.bincount(index, rows.neutral) < _BOWL_SHARE * games
-    bowls = np.zeros(len(rows), bool)
-    if rows.neutral.mean() < 0.5:
-        last = np.flatnonzero(ordinary)[-1]
-        # A lone game before the bowls, such as Army v Navy, is a regular one.
-        several = weeks[(weeks > weeks[last]) & (games > 1)]
-        bowls = week >= several[0] if len(several) else bowls
-    return bowls & (bowls.sum() >= _LEAST_BOWLS)
+def unmarked_bowls(on_neutral: np.ndarray, week: np.ndarray) -> np.ndarray:
+    """The games of the last weeks, if most are on neutral fields and few were before."""
+    _, index, games = np.unique(week, return_inverse=True, return_counts=True)
+    neutral = np.bincount(index, on_neutral)
+    games_left, neutral_left = games[::-1].cumsum()[::-1], neutral[::-1].cumsum()[::-1]
+    opens = (2 * neutral > games) & (2 * neutral_left > games_left) & (games_left >= _LEAST_BOWLS)
+    opens &= 4 * (neutral.sum() - neutral_left) < len(week) - games_left
+    opens &= games > 1  # a lone game before the bowls, such as Army v Navy, is a regular one
+    return index >= (opens.argmax() if opens.any() else len(games))
