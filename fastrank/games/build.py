@@ -53,11 +53,8 @@ def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:
 
 def result_from_scores(home_score: np.ndarray, away_score: np.ndarray) -> np.ndarray:
     """1, 1/2 or 0 for the home team; NaN if a score is missing."""
-    with np.errstate(invalid="ignore"):  # infinite scores are refused later, by row
-        result = np.subtract(home_score, away_score, dtype=float)
-    np.sign(result, out=result)
-    result += 1
-    result /= 2
+    result = 0.5 * np.add(home_score > away_score, home_score >= away_score, dtype=np.int8)
+    result[np.isnan(home_score) | np.isnan(away_score)] = np.nan
     return result
 
 

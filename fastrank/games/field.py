@@ -1,6 +1,7 @@
 """Who is ranked: the cut-off day, outsiders, and teams with too few games."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -57,7 +58,7 @@ def settle_field(games: "Games") -> Field:
     node = np.where(active, np.cumsum(active) - 1, -1)
     pooled = bool(active[-1])
     every_name = (*names, _unused_name(names) if pooled else "")
-    teams = tuple(every_name[index] for index in np.flatnonzero(active).tolist())
+    teams = tuple(compress(every_name, active.tolist()))
 
     provisional = np.zeros(len(teams), bool)
     if games.min_games is not None or not (games.membership_known or games.outsiders):

@@ -25,14 +25,16 @@ def merge_spellings(
 
     Those go under their most used spelling; `uses` counts the games of each one.
     """
-    distinct = set(spellings)
+    distinct = list(dict.fromkeys(spellings))
     if all(isinstance(name, int) for name in distinct):
         numbers = sorted(distinct)
         return tuple(numbers), _places_in(numbers, spellings), []
-    key_of = {name: name_key(name) for name in distinct}
-    keys = [key_of[name] for name in spellings]
-    chosen = {key: name for name, key in key_of.items()}
-    several = {key for name, key in key_of.items() if chosen[key] != name}
+    key_of = dict(zip(distinct, map(name_key, distinct), strict=True))
+    keys = list(map(key_of.__getitem__, spellings))
+    chosen = dict(zip(key_of.values(), key_of, strict=True))
+    several = set()
+    if len(chosen) < len(key_of):
+        several = {key for name, key in key_of.items() if chosen[key] != name}
     if several:
         games: Counter[Name] = Counter()
         for name, key, count in zip(spellings, keys, uses().tolist(), strict=True):
@@ -58,7 +60,7 @@ def _is_mixed_case(name: Name) -> bool:
 
 
 def _tidy(name: Name) -> Name:
-    return " ".join(name.split()) if isinstance(name, str) else name
+    return " ".join(unicodedata.normalize("NFC", name).split()) if isinstance(name, str) else name
 
 
 class Directory:

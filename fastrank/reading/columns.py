@@ -1,7 +1,7 @@
 """A column as its distinct texts and a code for each row, so that each text is parsed once."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,18 +37,18 @@ class Column:
     codes: np.ndarray
 
     @classmethod
-    def of(cls, cells: Iterable[str]) -> "Column":
-        place: dict[str, int] = {}
-        codes = np.array([place.setdefault(cell, len(place)) for cell in cells], np.int32)
+    def of(cls, cells: Sequence[str]) -> "Column":
+        place = {text: code for code, text in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(place.__getitem__, cells), np.int32, len(cells))
         return cls([text.strip() for text in place], codes)
 
     @classmethod
     def from_categorical(cls, series: pl.Series) -> "Column":
         """From a series that `as_categories` made."""
         assert isinstance(series.dtype, pl.Categorical)
-        texts = list(series.dtype.categories)
         if series.null_count() == len(series):
             return cls([""] if len(series) else [], np.zeros(len(series), np.int32))
+        texts = list(series.dtype.categories)
         codes = series.to_physical()
         if codes.null_count():
             codes = codes.fill_null(len(texts))

@@ -24,6 +24,8 @@ def beside(sheet: Sheet, names: Iterable[str]) -> list[str]:
 def name_teams(sheet: Sheet) -> bool:
     """Replace the teams' numbers by their names; false if no file beside it gives them."""
     assert sheet.layout.name_files is not None
+    for side in sheet.sides:
+        sheet.rewrite(side, lambda number: number.removesuffix(".0"))
     numbers = {text for side in sheet.sides for text in sheet.columns[side].texts}
     paths = beside(sheet, sheet.layout.name_files(os.path.basename(sheet.grid.name)))
     if not paths or not all(number.isdecimal() for number in numbers - {""}):

@@ -23,6 +23,7 @@ _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _TIME = re.compile(r"(?:t|\bat |\b)\d\d?:\d\d.*|\b\d\d? ?[ap]m\b.*")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)")
 _NUMERIC = re.compile(r"(?:[A-Za-z]+\W+)?(\d\d?)\W+(\d\d?)\W+(?:\d\d|\d{4})\b")
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:$|[T ])", re.ASCII)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _ZONED = re.compile(r"\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)$", re.IGNORECASE)
 _UTC = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|UTC|\+00:?(?:00)?)$", re.IGNORECASE)
@@ -31,8 +32,12 @@ _UTC = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|UTC|\+00:?(?:00)?)$", re.IGNORECASE)
 def read_days(sheet: Sheet) -> np.ndarray:
     """Each row's day of play; NaT where it is blank, or the order of day and month is unknown."""
     column = sheet.columns["date"]
-    day_first = _settle_order(sheet)
     zone = time_zone(sheet.timezone) if sheet.timezone else None
+    if not zone and any(map(_is_utc_time, column.texts[:1000])):
+        sheet.note("times are in UTC, and so are the days; timezone gives the local ones")
+    if not zone and (plain := _iso_days(column.texts)) is not None:
+        return column.spread(plain)
+    day_first = _settle_order(sheet)
 
     def day_number(text: str) -> int:
         if zone and (moment := zoned_time(text)):
@@ -40,13 +45,21 @@ def read_days(sheet: Sheet) -> np.ndarray:
         return parse_day(text, bool(day_first)).toordinal() - _EPOCH
 
     days = sheet.parse("date", day_number, "a date", _NOT_A_DAY, np.int64).view("datetime64[D]")
-    if day_first is None:
-        return np.full_like(days, "NaT")
-    if not zone and any(
-        _UTC.search(text) and "00:00:00" not in text for text in column.texts[:1000]
-    ):
-        sheet.note("times are in UTC, and so are the days; timezone gives the local ones")
-    return days
+    return np.full_like(days, "NaT") if day_first is None else days
+
+
+def _is_utc_time(text: str) -> bool:
+    return len(text) > 10 and bool(_UTC.search(text)) and "00:00:00" not in text
+
+
+def _iso_days(texts: list[str]) -> np.ndarray | None:
+    """All at once, if every text is YYYY-MM-DD and perhaps a time."""
+    if not all(map(_ISO.match, texts)):
+        return None
+    try:
+        return np.array([text[:10] for text in texts], "datetime64[D]")
+    except ValueError:
+        return None
 
 
 def parse_day(text: str, day_first: bool) -> datetime.date:

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,18 @@ from .files import MAX_LINE_BYTES
 HEAD_ROWS = 40  # a header must stand among these
 _SEPARATORS = "\t;,|"
 _COUNTING_BLOCK = 2**18
+# Below this the csv module is done before Polars has started its threads.
+_polars_from_bytes: float = 2**18
+
+
+def _avoid_polars() -> None:
+    """Polars waits for ever on threads that a forked child does not have."""
+    global _polars_from_bytes
+    _polars_from_bytes = float("inf")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_avoid_polars)
 
 
 class Cells(NamedTuple):
@@ -34,6 +48,8 @@ class Grid:
     path: str | None = None
     notes: tuple[str, ...] = ()
     unit = "row"
+    is_labelled = False  # true for a frame, whose head is its column names
+    first_line = 1  # the number of the head's first row
     ends_cleanly = True  # false for text whose last line has no ending
 
     def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
@@ -57,6 +73,7 @@ class TextGrid(Grid):
         check_size(0, self._line_count - 1, name)
         word = re.search(rb"[^\s,;]", text)
         self._blank_lines = text.count(b"\n", 0, word.start() if word else len(text))
+        self.first_line = self._blank_lines + 1
         self.first_lines = list(islice(self.lines(self._blank_lines), HEAD_ROWS))
         self._separator = max(_SEPARATORS, key=self._regularity)
         self.head = [_stripped(self._split(line, self._separator)) for line in self.first_lines]
@@ -96,7 +113,10 @@ class TextGrid(Grid):
         return Cells([Column.of(cells) for cells in zip(*rows, strict=True)], lines)
 
     def _one_row_a_line(self, indices: list[int], skip: int) -> Cells | None:
-        """The usual, strictly quoted case, which Polars reads; None for any other."""
+        """The usual, strictly quoted case of a large file, which Polars reads; None for others."""
+        if len(self._text) < _polars_from_bytes:
+            return None
+        quoted = b'"' in self._text
         if any(f'{self._separator} "' in line for line in self.first_lines):
             return None
         try:
@@ -105,6 +125,7 @@ class TextGrid(Grid):
                 has_header=False,
                 skip_lines=skip,
                 separator=self._separator,
+                quote_char='"' if quoted else None,
                 schema={str(index): pl.String for index in range(indices[-1] + 1)},
                 truncate_ragged_lines=True,
                 missing_columns="insert",
@@ -116,26 +137,28 @@ class TextGrid(Grid):
         if len(frame) != self._line_count - skip:
             return None
         columns = [Column.from_categorical(series) for series in frame]
-        if any(text.startswith('"') for column in columns for text in column.texts):
+        if quoted and any(text.startswith('"') for column in columns for text in column.texts):
             return None
         return Cells(columns, range(skip + 1, self._line_count + 1))
 
     def _any_rows(self, indices: list[int], skip: int) -> Cells:
-        """Rows with line breaks inside quotes, or with quotes as people type them."""
+        """Also takes line breaks inside quotes, and quotes as people type them."""
         reader = csv.reader(self.lines(skip), delimiter=self._separator, skipinitialspace=True)
         width, line = indices[-1], skip + 1
+        pick = itemgetter(*indices)
         rows, lines = [], []
         try:
             for row in reader:
-                if any(self._swallows_a_row(cell, width) for cell in row if "\n" in cell):
+                after = skip + reader.line_num + 1
+                if after > line + 1 and any(self._swallows_a_row(cell, width) for cell in row):
                     raise csv.Error
-                row += [""] * (width + 1 - len(row))
-                rows.append([row[index] for index in indices])
+                rows.append(pick([*row[:width], *[""] * (width - len(row)), "".join(row[width:])]))
                 lines.append(line)
-                line = skip + reader.line_num + 1
+                line = after
         except csv.Error:
             raise self.error(line, "a quote is never closed") from None
-        return Cells([Column.of(row[i] for row in rows) for i in range(len(indices))], lines)
+        columns = zip(*rows, strict=True) if rows else [()] * len(indices)
+        return Cells(list(map(Column.of, columns)), lines)
 
     def _swallows_a_row(self, cell: str, width: int) -> bool:
         return any(line.count(self._separator) >= width - 1 for line in cell.split("\n")[1:])

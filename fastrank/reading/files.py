@@ -37,7 +37,7 @@ def load(location: str | IO[Any], name: str) -> bytes:
                 check_bytes(size, name)
                 data = file.read() if size else _drain(file, name)
         if data.startswith(b"\x1f\x8b"):
-            data = _drain(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
+            data = _unpack(data, name)
     except InputError:
         raise
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -89,6 +89,18 @@ def _download(url: str) -> bytes:
         raise InputError(f"cannot read {url}: HTTP {error.code} {error.reason}") from None
     except (urllib.error.URLError, http.client.HTTPException) as error:
         raise InputError(f"cannot read {url}: {getattr(error, 'reason', error)}") from None
+
+
+def _unpack(packed: bytes, name: str) -> bytes:
+    source = io.BytesIO(packed)
+    stream = gzip.GzipFile(fileobj=source)
+    size = len(stream.read(_CHUNK))
+    # Where the start promises a size near the limit, measure the rest before keeping any of it.
+    if 2 * size * len(packed) > MAX_BYTES * source.tell():
+        while chunk := stream.read(_CHUNK):
+            check_bytes(size := size + len(chunk), name)
+    stream.seek(0)
+    return _drain(stream, name)
 
 
 def _drain(stream: Any, name: str) -> bytes:

@@ -59,7 +59,7 @@ def _from_bytes(data: bytes, name: str, sheet: str | int | None) -> Grid:
 
 
 class _PolarsGrid(Grid):
-    """The column names are the one row of the head."""
+    is_labelled = True
 
     def __init__(self, name: str, frame: pl.LazyFrame) -> None:
         self.name, self._frame = name, frame
@@ -82,6 +82,8 @@ class _PolarsGrid(Grid):
 
 
 class _PandasGrid(Grid):
+    is_labelled = True
+
     def __init__(self, frame: Any) -> None:
         named = [name for name in frame.index.names if name and name not in frame.columns]
         self.name, self._frame = "the frame", frame.reset_index(named) if named else frame
@@ -108,6 +110,8 @@ class _PandasGrid(Grid):
 
 
 class _SheetGrid(_PolarsGrid):
+    is_labelled = False
+
     def __init__(self, name: str, data: bytes, sheet: str | int | None) -> None:
         try:
             import fastexcel

@@ -1,5 +1,8 @@
 """`inspect`: what was understood of some files, so that a misreading shows before a ranking."""
 
+import re
+import textwrap
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +19,9 @@ from .recognise import ColumnMap
 from .sheets import Sheet
 
 _MOST_LISTED = 10
+_WRAPPER = textwrap.TextWrapper(
+    80, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+)
 
 
 def inspect(
@@ -52,7 +58,8 @@ class Inspection(Report):
         lines, width, most = [], max(map(len, by_item)) + 2, top or _MOST_LISTED
         for item, found in by_item.items():
             shown = found[:most] + [f"... and {len(found) - most:,} more"] * (len(found) > most)
-            lines += [(item if not i else "").ljust(width) + row for i, row in enumerate(shown)]
+            wrapped = [part for row in shown for part in _WRAPPER.wrap(row)]
+            lines += [("" if i else item).ljust(width) + part for i, part in enumerate(wrapped)]
         return "\n".join(lines)
 
     @cached_property
@@ -113,7 +120,7 @@ def _teams(games: Games) -> Iterator[tuple[str, str]]:
         yield "too few games", _named([teams[i] for i in np.flatnonzero(field.provisional)])
     if field.idle:
         yield "no games yet", _named(field.idle)
-    sizes = np.bincount(games.groups[: len(teams)]) if len(games) else []
+    sizes = np.bincount(games.groups[: len(teams)])
     yield "separate groups", f"{len(sizes):,}" if len(sizes) > 1 else "none"
     if len(sizes) > 1:
         for group in range(min(len(sizes), _MOST_LISTED - 1)):
@@ -127,8 +134,9 @@ def _named(teams: Any) -> str:
 
 def _similar_names(games: Games) -> list[list[str]]:
     """Names that differ only in accents, punctuation, or St for State."""
-    names = pl.DataFrame({"name": list(map(str, games.names))}, {"name": pl.String})
-    bare = pl.col("name").str.normalize("NFKD").str.to_lowercase().str.replace_all("_", " ")
-    bare = bare.str.replace_all(r"\b(state|saint)\b", "st").str.replace_all(r"[^\p{L}\p{N}]", "")
-    alike = names.group_by(bare.alias("bare"), maintain_order=True).agg("name")
-    return alike.filter(pl.col("name").list.len() > 1)["name"].to_list()
+    alike: dict[str, list[str]] = {}
+    for name in map(str, games.names):
+        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKD", name.casefold()))
+        bare = "".join("st" if word in ("state", "saint") else word for word in words)
+        alike.setdefault(bare, []).append(name)
+    return [names for bare, names in alike.items() if bare and len(names) > 1]

@@ -24,14 +24,16 @@ _AWAY = "away visitor visitors visiting road guest"
 ROLES = {
     "home": f"home host hosts home_neutral {_either('home', _NAMES)} home_id home_team_id",
     "away": f"{_AWAY} visitor_neutral {_either(_AWAY, _NAMES)} away_id away_team_id",
-    "winner": f"winner won {_either('winner winning w win', _NAMES)} winner_id",
-    "loser": f"loser lost {_either('loser losing l lose', _NAMES)} loser_id",
-    "team1": "team1 player1",
-    "team2": "team2 player2",
-    "home_score": f"{_either('home h host', _POINTS)} fthg hg score1 team1_score",
-    "away_score": f"{_either(_AWAY + ' a v', _POINTS)} ftag ag score2 team2_score",
+    "winner": f"winner {_either('winner winning w win', _NAMES)} winner_id",
+    "loser": f"loser {_either('loser losing l lose', _NAMES)} loser_id",
+    "team1": "team1 team_a player1 player_a",
+    "team2": "team2 team_b player2 player_b",
+    "home_score": f"{_either('home h host', _POINTS)} fthg hg",
+    "away_score": f"{_either(_AWAY + ' a v', _POINTS)} ftag ag",
     "winner_score": _either("winner winning w win", _POINTS),
     "loser_score": _either("loser losing l lose lost", _POINTS),
+    "score1": _either("1 a team1 team_a player1", _POINTS),
+    "score2": _either("2 b team2 team_b player2", _POINTS),
     "score": "score final_score ft",  # both in one cell: 21-14
     "result": "result outcome ftr res home_win home_won",
     "tie": "tie tied draw is_tie is_draw",
@@ -117,8 +119,6 @@ LAYOUTS = {
             "date week",
             winner="winner winner_tie",
             loser="loser loser_tie",
-            winner_score="pts",
-            loser_score="pts#2",
             venue="#",
             notes="notes",
         ),
@@ -164,6 +164,7 @@ LAYOUTS = {
         ),
         marks="season daynum wteamid lteamid",
         name_files=lambda _: ["MTeams.csv", "WTeams.csv", "Teams.csv"],
+        day_first=False,
         mend=quirks.kaggle,
     ),
     "massey": Layout(
@@ -179,7 +180,7 @@ LAYOUTS = {
             "date meeting _ away away_conference _ home home_conference _ away_score home_score "
             "_ _ _ forfeit"
         ),
-        first_row=re.compile(r"\d{8},[0-3AB],[A-Z]{3}(,\w{3},\w*,\d+){2},", re.IGNORECASE),
+        first_row=re.compile(r"\d{8},[0-3AB],[A-Z]{3},\w{3},", re.IGNORECASE),
         calendar_seasons=True,
         mend=quirks.retrosheet,
     ),

@@ -6,7 +6,7 @@ from ..games.build import result_from_scores
 from . import values
 from .columns import is_missing
 from .dates import read_days
-from .sheets import Sheet
+from .sheets import SCORES_OF, Sheet
 
 Arrays = dict[str, np.ndarray]
 
@@ -23,6 +23,10 @@ def interpret(sheet: Sheet) -> Arrays:
         over = sheet.parse("completed", values.flag, "true or false", True, bool)
         for name in arrays.keys() & {"result", "home_score", "away_score"}:
             arrays[name] = np.where(over, arrays[name], np.nan)
+    if "weight" in sheet:
+        weight = sheet.parse("weight", values.number, "a number")
+        # A played game's missing weight is refused later.
+        arrays["weight"] = np.where(np.isnan(weight) & np.isnan(arrays["result"]), 1.0, weight)
 
     venue = arrays.pop("venue") if "venue" in arrays else _venue(sheet)
     arrays["neutral"] = venue == 0
@@ -35,8 +39,8 @@ def interpret(sheet: Sheet) -> Arrays:
     return arrays
 
 
-def _scores(sheet: Sheet, roles: tuple[str, str]) -> tuple[np.ndarray, np.ndarray]:
-    first, second = (sheet.parse(role, values.score, "a number") for role in roles)
+def _scores(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
+    first, second = (sheet.parse(role, values.score, "a number") for role in SCORES_OF[sheet.sides])
     if not sheet.grid.ends_cleanly and np.isnan(first[-1]) != np.isnan(second[-1]):
         raise sheet.grid.error(int(sheet.lines[-1]), "one score is missing; the file is cut short")
     return first, second
@@ -49,11 +53,15 @@ def _paired_scores(sheet: Sheet, role: str) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+def _marked_ties(sheet: Sheet) -> np.ndarray:
+    return sheet.parse("tie", values.flag, "true or false", False, bool)
+
+
 def _winner_outcome(sheet: Sheet) -> Arrays:
-    tie = sheet.parse("tie", values.flag, "true or false", False, bool)
+    tie = _marked_ties(sheet)
     tie |= sheet.test("result", lambda text: text.lower() in ("d", "t", "draw", "tie"))
     if "winner_score" in sheet:
-        high, low = _scores(sheet, ("winner_score", "loser_score"))
+        high, low = _scores(sheet)
     elif "score" in sheet.mapped & sheet.columns.keys() or _holds_pairs(sheet, "score"):
         pair = _paired_scores(sheet, "score")
         high, low = np.maximum(*pair), np.minimum(*pair)
@@ -71,8 +79,8 @@ def _holds_pairs(sheet: Sheet, role: str) -> bool:
 
 def _home_outcome(sheet: Sheet) -> Arrays:
     told = next((role for role in ("result", "winner") if role in sheet), None)
-    if "home_score" in sheet:
-        home, away = _scores(sheet, ("home_score", "away_score"))
+    if SCORES_OF[sheet.sides][0] in sheet:
+        home, away = _scores(sheet)
     elif "score" in sheet or _holds_pairs(sheet, "result"):
         role = "score" if "score" in sheet else "result"
         told = None if told == role else told
@@ -80,8 +88,11 @@ def _home_outcome(sheet: Sheet) -> Arrays:
         if sheet.places[sheet.sides[0]] > sheet.places[sheet.sides[1]]:
             home, away = away, home
     else:
-        return {"result": _told_result(sheet, told) if told else np.full(len(sheet), np.nan)}
+        result = _told_result(sheet, told) if told else np.full(len(sheet), np.nan)
+        return {"result": np.where(_marked_ties(sheet), 0.5, result)}
     result = result_from_scores(home, away)
+    if "tie" in sheet.mapped:
+        result[_marked_ties(sheet)] = 0.5
     if told in sheet.mapped:
         stated = _told_result(sheet, told)
         against = np.abs(stated - result) == 1
@@ -141,8 +152,6 @@ def _circumstances(sheet: Sheet) -> Arrays:
     arrays = {}
     if "date" in sheet and "date" not in sheet.known:
         arrays["date"] = read_days(sheet)
-    if "weight" in sheet:
-        arrays["weight"] = sheet.parse("weight", values.number, "a number", 1.0)
     if "season" in sheet or "year" in sheet:
         role = "season" if "season" in sheet else "year"
         season = sheet.parse(role, values.season, "a year", 0, np.int16)

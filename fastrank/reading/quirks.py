@@ -28,6 +28,9 @@ _KAGGLE_LAST_REGULAR_DAY = 132
 def american_days(sheet: Sheet) -> None:
     """Kick-off times in UTC as the local day of play, so that Saturday night is not Sunday."""
 
+    if sheet.timezone:
+        sheet.note("timezone is not used, since this layout has its own rule for the day of play")
+
     def local(text: str) -> str:
         try:
             moment = zoned_time(text)
@@ -104,7 +107,7 @@ def retrosheet(sheet: Sheet) -> None:
         awarded = {"H": "0", "V": "0", "T": ""} | {side: "9"}
         if not awarded.keys().isdisjoint(forfeit.texts):
             rows = range(len(sheet))
-            sheet.columns[role] = Column.of(awarded.get(forfeit[i], scores[i]) for i in rows)
+            sheet.columns[role] = Column.of([awarded.get(forfeit[i], scores[i]) for i in rows])
 
 
 def tennis(sheet: Sheet) -> None:

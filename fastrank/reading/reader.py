@@ -124,15 +124,15 @@ def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
 
 def _combine(sheets: list[Sheet]) -> Reading:
     spellings: list[str] = []
-    conferences: dict[str, tuple[int, str]] = {}
     parts = []
     for sheet in sheets:
-        arrays = interpret(sheet) | _conferences(sheet, conferences)
+        arrays = interpret(sheet)
         if spellings:
             arrays |= {side: arrays[side] + len(spellings) for side in ("home", "away")}
         spellings += [text for side in sheet.sides for text in sheet.columns[side].texts]
         parts.append(arrays)
     _fill_seasons(sheets, parts)
+    conferences = _conferences(sheets, parts)
     rows = _joined([Rows.of(**arrays) for arrays in parts])
     sizes = list(map(len, sheets))
     ends = np.cumsum(sizes)
@@ -145,7 +145,7 @@ def _combine(sheets: list[Sheet]) -> Reading:
         spellings,
         rows,
         where,
-        conferences=tuple(name for _, name in conferences.values()),
+        conferences=conferences,
         source_notes=tuple(note for sheet in sheets for note in sheet.notes),
         undated=next((sheet.undated for sheet in sheets if sheet.undated), ""),
         sources=tuple(dict.fromkeys(path for sheet in sheets for path in sheet.sources)),
@@ -167,12 +167,20 @@ def _briefly(notes: list[str]) -> tuple[str, ...]:
     return (*notes[: _MOST_NOTES - 1], f"`fastrank inspect` shows {more} on these files.")
 
 
-def _conferences(sheet: Sheet, known: dict[str, tuple[int, str]]) -> Arrays:
-    def number(name: str) -> int:
-        return -1 if is_missing(name) else known.setdefault(name_key(name), (len(known), name))[0]
-
-    roles = [role for role in ("home_conference", "away_conference") if role in sheet]
-    return {role: sheet.columns[role].map(number, np.int32) for role in roles}
+def _conferences(sheets: list[Sheet], parts: list[Arrays]) -> tuple[str, ...]:
+    """The conferences in order of name. Adds each side's index among them to the parts."""
+    found = [
+        (arrays, role, sheet.columns[role])
+        for sheet, arrays in zip(sheets, parts, strict=True)
+        for role in ("home_conference", "away_conference")
+        if role in sheet
+    ]
+    spelt = {text for *_, column in found for text in column.texts if not is_missing(text)}
+    names = dict(sorted((name_key(text), text) for text in spelt))
+    place = {key: index for index, key in enumerate(names)}
+    for arrays, role, column in found:
+        arrays[role] = column.map(lambda text: place.get(name_key(text), -1), np.int32)
+    return tuple(names.values())
 
 
 def _fill_seasons(sheets: list[Sheet], parts: list[Arrays]) -> None:

@@ -1,6 +1,7 @@
 """Which layout a grid has, and which of its columns plays each role."""
 
 import functools
+import re
 from collections.abc import Mapping
 from typing import NoReturn
 
@@ -10,15 +11,16 @@ from ..tables import some
 from .columns import header_key, numbered
 from .delimited import Grid, TextGrid
 from .layouts import LAYOUTS, ROLES, Layout
-from .sheets import Sheet
+from .other_rows import drop_other_rows
+from .sheets import SCORES_OF, Sheet
 from .side_tables import header_row
 
 ColumnMap = Mapping[str, str | int | None]
 Places = dict[str, int]  # each role's column, from 0
 
-_SIDES = (("home", "away"), ("winner", "loser"), ("team1", "team2"))
 _BARE_SCORES = ("score", "pts", "points", "goals", "g", "runs")
-_OUTCOMES = {"home_score", "winner_score", "score", "result", "winner"}
+_DATED_LINE = re.compile(r"\d+[-/]\w+[-/]\d+\s.*\s\d+\s")
+_OUTCOMES = {"home_score", "winner_score", "score1", "score", "result", "winner"}
 
 
 def check_mapping(columns: ColumnMap | None) -> dict[str, str | int | None]:
@@ -39,7 +41,7 @@ def recognise(grid: Grid, mapping: ColumnMap, only: str | None) -> Sheet:
     """The first layout that fits, at the first row where it does."""
     layouts = [LAYOUTS[only]] if only else list(LAYOUTS.values())
     for row, cells in enumerate(grid.head):
-        keys = numbered(map(_key, cells))
+        keys = _keys(cells)
         for layout in layouts:
             if layout.patterns or layout.first_row:
                 if not mapping and (sheet := _without_header(grid, layout, row)) is not None:
@@ -48,14 +50,17 @@ def recognise(grid: Grid, mapping: ColumnMap, only: str | None) -> Sheet:
                 places := _places(layout, keys, mapping)
             ):
                 named = any(isinstance(header, str) for header in mapping.values())
-                if named or not mapping or _is_header(keys) or grid.head == [cells]:
+                if named or not mapping or _is_header(keys) or grid.is_labelled:
                     return _sheet(grid, layout, places, mapping, row, cells)
                 return _sheet(grid, layout, places, mapping, row, None)
     _refuse(grid, mapping, only)
 
 
-def _key(header: str) -> str:
-    return header_key(header) or "#"
+def _keys(cells: list[str]) -> list[str]:
+    """An unnamed column is "#", unless it is a margin or an index on the left."""
+    keys = [header_key(cell) or "#" for cell in cells]
+    margin = next((place for place, key in enumerate(keys) if key != "#"), 0)
+    return numbered([""] * margin + keys[margin:])
 
 
 @functools.cache
@@ -81,7 +86,8 @@ def _without_header(grid: Grid, layout: Layout, row: int) -> Sheet | None:
     columns, lines = grid.matches(layout.patterns, row, layout.title)
     by_role = {role: columns[place] for role, place in places.items()}
     return _tidied(
-        Sheet(grid, layout, places, dict.fromkeys(places, ""), by_role, lines, _SIDES[0]), row
+        Sheet(grid, layout, places, dict.fromkeys(places, ""), by_role, lines, ("home", "away")),
+        row,
     )
 
 
@@ -100,18 +106,24 @@ def _places(layout: Layout, keys: list[str], mapping: ColumnMap) -> Places | Non
         found = (index[key] for key in _spellings(str(headers)) if key in index)
         if role not in mapping and (free := [p for p in found if p not in given.values()]):
             places[role] = free[0]
-    pairs = [pair for pair in _SIDES if set(pair) <= places.keys()]
+    pairs = [pair for pair in SCORES_OF if set(pair) <= places.keys()]
+    # Names on one side and numbers on the other would make every team two teams.
+    pairs = [
+        (a, b)
+        for a, b in pairs
+        if given.keys() & {a, b} or keys[places[a]].endswith("id") == keys[places[b]].endswith("id")
+    ]
     if not pairs:
         return None
-    sides = max(pairs, key=lambda pair: (len(given.keys() & pair), _scores_of(pair)[0] in places))
-    unwanted = {role for pair in _SIDES if pair != sides for role in (*pair, *_scores_of(pair))}
-    unwanted -= {*_scores_of(sides), "home" if sides[0] == "winner" else "winner"}
+    sides = max(pairs, key=lambda pair: (len(given.keys() & pair), SCORES_OF[pair][0] in places))
+    unwanted = {role for pair in SCORES_OF if pair != sides for role in (*pair, *SCORES_OF[pair])}
+    unwanted -= {*SCORES_OF[sides], "home" if sides[0] == "winner" else "winner"}
     places = {role: place for role, place in places.items() if role not in unwanted}
     for bare in _BARE_SCORES:  # Team, Pts, Team, Pts
-        if f"{bare}#2" in index and places.keys().isdisjoint(_scores_of(sides)):
-            in_order = _scores_of(sides)[:: 1 if places[sides[0]] < places[sides[1]] else -1]
+        if f"{bare}#2" in index and places.keys().isdisjoint(SCORES_OF[sides]):
+            in_order = SCORES_OF[sides][:: 1 if places[sides[0]] < places[sides[1]] else -1]
             places |= dict(zip(in_order, (index[bare], index[f"{bare}#2"]), strict=True))
-    if _scores_of(sides)[0] in places:
+    if SCORES_OF[sides][0] in places:
         places = {r: p for r, p in places.items() if r not in ("score", "result") or r in given}
     return places
 
@@ -119,13 +131,9 @@ def _places(layout: Layout, keys: list[str], mapping: ColumnMap) -> Places | Non
 def _find(header: str | int, index: Places) -> int | None:
     if isinstance(header, str):
         name, mark, count = header.rpartition("#")
-        repeated = f"{_key(name)}#{count}" if mark and count.isdecimal() else ""
-        return index.get(repeated, index.get(_key(header)))
+        repeated = f"{header_key(name)}#{count}"
+        return index.get(repeated if mark and repeated in index else header_key(header) or "#")
     return int(header) - 1 if header <= len(index) else None
-
-
-def _scores_of(sides: tuple[str, str]) -> tuple[str, str]:
-    return ("winner_score", "loser_score") if sides[0] == "winner" else ("home_score", "away_score")
 
 
 def _sheet(
@@ -136,7 +144,7 @@ def _sheet(
     row: int,
     header: list[str] | None,
 ) -> Sheet:
-    sides = next(pair for pair in _SIDES if set(pair) <= places.keys())
+    sides = next(pair for pair in SCORES_OF if set(pair) <= places.keys())
     if header is not None:
         _check_outcome(grid, places, sides, header)
     if unused := [role for role in mapping if mapping[role] is not None and role not in places]:
@@ -160,13 +168,25 @@ def _sheet(
 def _tidied(sheet: Sheet, first_row: int) -> Sheet:
     sheet.notes += sheet.grid.notes
     sheet.sources += filter(None, [sheet.grid.path])
-    sheet.drop_other_rows(titles=sum(map(any, sheet.grid.head[:first_row])))
+    for row, cells in enumerate(sheet.grid.head[:first_row]):
+        if _is_like_a_game(cells, sheet, first_row):
+            cause = "this looks like a game, but it is damaged or stands above the header"
+            raise sheet.grid.error(sheet.grid.first_line + row, cause)
+    drop_other_rows(sheet, titles=sum(map(any, sheet.grid.head[:first_row])))
     return sheet
+
+
+def _is_like_a_game(cells: list[str], sheet: Sheet, first_row: int) -> bool:
+    if sheet.layout.patterns:
+        return bool(_DATED_LINE.match(",".join(cells)))
+    filled = [cell for cell in cells if cell]
+    full = len(filled) >= max(4, 0.7 * sum(map(bool, sheet.grid.head[first_row])))
+    return full and sum(map(str.isdecimal, filled)) >= 2
 
 
 def _check_outcome(grid: Grid, places: Places, sides: tuple[str, str], header: list[str]) -> None:
     """Games whose scores went unrecognised must not pass for a list of fixtures."""
-    first, second = _scores_of(sides)
+    first, second = SCORES_OF[sides]
     spare = [name for place, name in enumerate(header) if name and place not in places.values()]
     if (first in places) != (second in places) or (spare and _OUTCOMES.isdisjoint(places)):
         missing = [role for role in (first, second) if role not in places]
@@ -179,7 +199,7 @@ def _check_outcome(grid: Grid, places: Places, sides: tuple[str, str], header: l
 def _refuse(grid: Grid, mapping: ColumnMap, only: str | None) -> NoReturn:
     header = grid.head[header_row(grid)]
     found = some([repr(cell[:40]) for cell in header], 30)
-    index = {key: place for place, key in enumerate(numbered(map(_key, header)))}
+    index = {key: place for place, key in enumerate(_keys(header))}
     for name in mapping.values():
         if name is not None and _find(name, index) is None:
             raise InputError(f"{grid.name} has no column {name!r}; its columns are {found}")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
 from ..games import Games
 from ..games.build import Where
@@ -129,20 +128,16 @@ def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
     marked = np.zeros(mask + 1, bool)
     marked[shared & mask] = True
     suspect = np.flatnonzero(marked[key & mask] & dated)
-    some_rows = rows.take(suspect)
-    turned = some_rows.home > some_rows.away
-    facts = {
-        "day": some_rows.date.view(np.int64),
-        "low": low[suspect],
-        "high": high[suspect],
-        "result": np.where(turned, 1 - some_rows.result, some_rows.result),
-        "low_score": np.where(turned, some_rows.away_score, some_rows.home_score),
-        "high_score": np.where(turned, some_rows.home_score, some_rows.away_score),
-    }
+    turned = rows.home[suspect] > rows.away[suspect]
+    result, home, away = rows.result[suspect], rows.home_score[suspect], rows.away_score[suspect]
+    facts = [rows.date[suspect].view(np.int64), low[suspect], high[suspect]]
+    facts += [np.where(turned, a, b) for a, b in ((1 - result, result), (away, home), (home, away))]
     if any("meeting" in sheet for sheet in sheets):
-        facts["meeting"] = np.concatenate([_meetings(sheet) for sheet in sheets])[suspect]
-    frame = pl.DataFrame(facts | {"row": suspect})
-    first = frame.select(pl.col("row").first().over(list(facts)))["row"].to_numpy()
+        facts.append(np.concatenate([_meetings(sheet) for sheet in sheets])[suspect])
+    records = np.nan_to_num(np.stack(facts, axis=1), nan=np.inf) + 0.0
+    as_bytes = records.view(f"V{records.itemsize * len(facts)}").ravel()
+    _, earliest, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
+    first = suspect[earliest[kind]]
     return first[first != suspect], suspect[first != suspect]
 
 

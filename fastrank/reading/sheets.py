@@ -7,15 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import InputError
 from ..games.build import refuse
 from ..games.names import name_key
-from ..tables import counted, some
-from .columns import Column, header_key, is_missing
+from .columns import Column, is_missing
 from .delimited import Grid
 
 if TYPE_CHECKING:
     from .layouts import Layout
+
+# The ways in which a row may name its two teams, each with the roles of their scores.
+SCORES_OF = {
+    ("home", "away"): ("home_score", "away_score"),
+    ("winner", "loser"): ("winner_score", "loser_score"),
+    ("team1", "team2"): ("score1", "score2"),
+}
 
 
 @dataclass
@@ -68,20 +73,18 @@ class Sheet:
         if role not in self:
             return np.full(len(self), blank, dtype)
         column = self.columns[role]
-        values = np.full(len(column.texts), blank, dtype)
-        bad = np.zeros(len(column.texts), bool)
-        for index, text in enumerate(column.texts):
-            if not is_missing(text):
-                try:
-                    values[index] = convert(text)
-                except (ValueError, KeyError, OverflowError):
-                    bad[index] = True
-        if bad.any():
-            header = self.headers[role] or role
+        values = []
+        for text in column.texts:
+            try:
+                values.append(blank if is_missing(text) else convert(text))
+            except (ValueError, KeyError, OverflowError):
+                values.append(None)
+        if None in values:
+            header, bad = self.headers[role] or role, np.array([v is None for v in values])
             self.refuse(
                 column.spread(bad), lambda i: f"{header} is {column[i][:60]!r}, not {wanted}"
             )
-        return column.spread(values)
+        return column.spread(np.array(values, dtype))
 
     def same_text(self, role: str, other: str) -> np.ndarray:
         """For each row, whether two cells differ at most in case and spaces."""
@@ -97,64 +100,7 @@ class Sheet:
             column = self.columns[role]
             self.columns[role] = Column([change(text) for text in column.texts], column.codes)
 
-    def drop_other_rows(self, titles: int) -> None:
-        """Leave out empty rows, repeated headers and remarks, and say so of all but the first."""
-        skipped = [counted(titles, "title row")] if titles else []
-        first, second = (self.columns[side] for side in self.sides)
-        names = {header_key(self.headers[side]) for side in self.sides} - {""}
-        keys = names | {"", "tbd", "tba"}
-        longest = max(map(len, keys)) + 8
-        suspect = [
-            [
-                text.startswith("#") or (len(text) < longest and header_key(text) in keys)
-                for text in column.texts
-            ]
-            for column in (first, second)
-        ]
-        if any(map(any, suspect)):
-            rows = np.flatnonzero(
-                first.spread(np.array(suspect[0])) | second.spread(np.array(suspect[1]))
-            )
-            cells = {role: column.take(rows) for role, column in self.columns.items()}
-            empty, header, remark = self._sort_out(cells, names)
-            if header.any():
-                skipped.append(counted(header.sum(), "repeated header"))
-            if remark.any():
-                lines = some([self.lines[row] for row in rows[remark][:3].tolist()])
-                more = ", ..." if remark.sum() > 3 else ""
-                skipped.append(
-                    f"{counted(remark.sum(), 'row')} with no game ({self.grid.unit} {lines}{more})"
-                )
-            self._drop(rows[empty | header | remark])
-        if skipped:
-            self.note(f"skipped {' and '.join(skipped)}")
-        if not len(self):
-            raise InputError(f"{self.grid.name} has a header but no games")
-
-    def _sort_out(self, cells: dict[str, Column], names: set[str]) -> tuple[np.ndarray, ...]:
-        """Which rows are empty, which are the header again, and which are remarks."""
-
-        def repeats(role: str) -> np.ndarray:
-            key = header_key(self.headers[role])
-            return cells[role].map(lambda text: header_key(text) == key)
-
-        first, second = (cells[side] for side in self.sides)
-        filled = sum(column.map(bool, int) for column in cells.values())
-        header = (
-            (filled > 0) & np.logical_and.reduce([repeats(role) for role in cells]) & bool(names)
-        )
-        scored = np.zeros(len(header), bool)
-        for role in cells:
-            if role.endswith("score"):
-                scored |= cells[role].map(str.isdecimal)
-        unnamed = [
-            side.map(lambda text: text.lower() in ("", "tbd", "tba")) for side in (first, second)
-        ]
-        comment = first.map(lambda text: text.startswith("#")) & unnamed[1]
-        remark = (unnamed[0] & unnamed[1]) | comment | ((filled == 1) & (len(cells) > 3))
-        return np.asarray(filled == 0), header, remark & ~scored & (filled > 0) & ~header
-
-    def _drop(self, rows: np.ndarray) -> None:
+    def drop(self, rows: np.ndarray) -> None:
         if len(rows):
             kept = np.ones(len(self), bool)
             kept[rows] = False

@@ -56,26 +56,27 @@ def read_table(source: Any) -> pl.DataFrame:
     ]
     if len(set(names)) < len(names):
         raise InputError(f"{grid.name} has two columns with one name")
-    schema = {name: pl.Int64 if name == "line" else pl.String for name in names}
-    return pl.DataFrame(rows, schema, orient="row").select(pl.exclude("line"), "line")
+    columns = [
+        pl.Series(name, [row[place] for row in rows], pl.String if place else pl.Int64)
+        for place, name in enumerate(names)
+    ]
+    return pl.DataFrame([*columns[1:], columns[0]])
 
 
 def read_members(source: Any) -> list[str]:
     """The names in a table's team column, or in a list with one name a line."""
     grid = open_grid(source)
-    for start, cells in enumerate(grid.head):
-        keys = list(map(header_key, cells))
-        column = next((keys.index(key) for key in _TEAM_HEADERS if key in keys), None)
-        if column is not None and (len(cells) > 1 or not isinstance(grid, TextGrid)):
-            names = [row[column] for _, row in _rows(grid, start + 1, len(cells))]
-            break
-        if column is not None:
-            names = _whole_lines(grid)[sum(map(any, grid.head[: start + 1])) :]
-            break
+    start = header_row(grid)
+    keys = list(map(header_key, grid.head[start]))
+    column = next((keys.index(key) for key in _TEAM_HEADERS if key in keys), None)
+    if column is not None and len(keys) > 1:
+        names = [row[column] for _, row in _rows(grid, start + 1, len(keys))]
+    elif statistics.median_low(sum(map(bool, row)) for row in grid.head if any(row)) > 1:
+        raise InputError(f"{grid.name} must have one name a line, or a column called team")
     else:
-        if statistics.median(sum(map(bool, row)) for row in grid.head if any(row)) > 1:
-            raise InputError(f"{grid.name} must have one name a line, or a column called team")
         names = _whole_lines(grid)
+        headers = (i for i, name in enumerate(names[:5]) if header_key(name) in _TEAM_HEADERS)
+        names = names[next(headers, 0) :]
     names = [name for name in names if name and header_key(name) not in _TEAM_HEADERS]
     if not names:
         raise InputError(f"{grid.name} names no teams")

@@ -1,0 +1,141 @@
+"""Where the bytes come from, and the command."""
+
+import gzip
+import http.server
+import io
+import json
+import multiprocessing
+import sys
+import threading
+from multiprocessing.pool import ThreadPool
+
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+
+import fastrank as fr
+from fastrank.reading import files
+
+from .listing import days, listing
+from .test_tables import GAMES, HEADER, ROWS, TABLE
+
+DAYS = ["2023-08-19", "2023-09-02", "2024-01-13"]
+FRAME = pl.read_csv(TABLE.encode(), try_parse_dates=True)
+
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = gzip.compress(TABLE.encode()) if self.path == "/packed" else TABLE.encode()
+        lengths = {"/short": len(body) + 9, "/huge": 2**40, "/unmeasured": None}
+        self.send_response(404 if self.path == "/missing" else 200)
+        if length := lengths.get(self.path, len(body)):
+            self.send_header("Content-Length", str(length))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def url(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_every_kind_of_source(write, tmp_path, url):
+    FRAME.write_parquet(tmp_path / "games.parquet")
+    FRAME.write_excel(tmp_path / "games.xlsx")
+    pandas = pd.read_csv(
+        io.StringIO(TABLE), keep_default_na=False, na_values="", parse_dates=["date"]
+    )
+    sources = [FRAME, FRAME.lazy(), pandas, pandas.set_index("date"), io.StringIO(TABLE)]
+    sources += [tmp_path / "games.parquet", tmp_path / "games.xlsx"]
+    sources += [write(gzip.compress(TABLE.encode())), f"{url}/games.csv", f"{url}/packed"]
+    sources += [[write(HEADER + row, f"{i}.csv") for i, row in enumerate(ROWS)]]
+    for source in sources:
+        games = fr.read(source)
+        assert (listing(games), days(games)) == (GAMES, DAYS), source
+        assert games.rows.season.tolist() == [2023] * 3
+
+
+def test_downloads_that_fail(url, monkeypatch):
+    for path, cause in (
+        ("missing", "HTTP 404"),
+        ("short", "cut short"),
+        ("huge", "past the limit"),
+    ):
+        with pytest.raises(fr.InputError, match=cause):
+            fr.read(f"{url}/{path}")
+    monkeypatch.setattr(files, "MAX_BYTES", 50)
+    with pytest.raises(fr.InputError, match="past the limit"):
+        fr.read(f"{url}/unmeasured")
+
+
+def test_sheets(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with xlsxwriter.Workbook(path) as book:
+        for name, loser in (("Men", "B"), ("Women", 1860), ("Bad", "A")):
+            sheet = book.add_worksheet(name)
+            sheet.write(1, 1, "Results")
+            sheet.write_row(3, 1, ["Winner", "Loser"])
+            sheet.write_row(4, 1, ["A", loser])
+    assert "read the sheet 'Men' of Men, Women, Bad" in fr.read(path).notes[0]
+    assert fr.read(path, sheet="women").teams == fr.read(path, sheet=2).teams == ("1860", "A")
+    with pytest.raises(fr.InputError, match="row 5: 'A' plays itself"):
+        fr.read(path, sheet="Bad")
+    with pytest.raises(fr.InputError, match="its sheets are Men"):
+        fr.read(path, sheet="Youth")
+
+
+def test_options_of_the_command(cli, write, monkeypatch):
+    text = b"Victor,Other,date\nA,B,03/04/2015\nBee,C,05/04/2015\nC,A,01/05/2015\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+    done = cli(
+        *("inspect", "-", "--column", "winner=Victor", "--column", "loser=Other", "--day-first"),
+        *("--aliases", write("Bee,B\n"), "--until", "2015-04-30", "--format", "json"),
+    )
+    facts = {row["item"]: row["value"] for row in json.loads(done.stdout)}
+    assert facts["file"] == "standard input (3 rows)"
+    assert facts["columns"] == "winner=Victor, loser=Other, date"
+    assert facts["dates"] == "2015-04-03 to 2015-04-05"
+    assert facts["teams"] == "3 (A, B, C)"
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("method", ["thread", "fork"])
+def test_reading_in_workers(write, method):
+    path = write(HEADER + ROWS[0] * 20_000)
+    assert len(fr.read(path)) == 20_000
+    with (
+        ThreadPool(2) if method == "thread" else multiprocessing.get_context(method).Pool(2) as pool
+    ):
+        assert list(map(len, pool.map_async(fr.read, [path] * 2).get(30))) == [20_000] * 2
+
+
+def test_inspect(write):
+    path = write(
+        "date,home,away,hg,ag\n2020-01-01,Ash St,B,1,1\n2020-01-01,Ash St,B,1,1\n"
+        "2020-01-02,C,Ash State,2,0\n2020-01-03,C,\x1b[31mE,2,0\n2020-01-09,C,B,,\n"
+    )
+    found = fr.inspect(path, members=["Ash St", "Ash State", "B", "C"])
+    facts = found.to_polars().rows()
+    assert ("played games", "4 (2 tied)") in facts
+    assert ("unplayed games", "1") in facts
+    assert ("outsiders", "1 (\x1b[31mE)") in facts
+    assert ("separate groups", "2") in facts
+    assert ("similar names", "Ash St / Ash State") in facts
+    assert "line 3 repeats line 2" in dict(facts)["duplicates"]
+    assert "\x1b" not in str(found)
+
+
+def test_no_output_lands_on_a_file_that_was_read(cli, write):
+    games, aliases = write(TABLE), write("NA,Na\n", "aliases.csv")
+    for target in (games, aliases):
+        done = cli("inspect", games, "--aliases", aliases, "--output", target)
+        assert done.returncode == 1
+        assert "one of the input files" in done.stderr
