@@ -10,11 +10,14 @@ from .forecasts.result import Forecast as Forecast
 from .forecasts.run import forecast as forecast
 from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
+from .intervals import rank_intervals as rank_intervals
 from .lrmc_fit import fit_lrmc as fit_lrmc
 from .matchups import predict as predict
 from .ranking import Ranking as Ranking
 from .reading import read as read
 from .reading.inspection import inspect as inspect
+from .studies.result import Study as Study
+from .studies.run import study as study
 from .sweeps.explain import Explanation as Explanation
 from .sweeps.explain import explain as explain
 from .sweeps.leverage import Leverage as Leverage

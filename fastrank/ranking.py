@@ -148,10 +148,12 @@ class Ranking(Report):
         return pl.DataFrame(table)
 
     def for_reading(self, top: int) -> "pl.DataFrame":
+        return self.leading(self.to_polars(), top)
+
+    def leading(self, table: "pl.DataFrame", top: int) -> "pl.DataFrame":
         """The first `top` teams; where groups are ranked apart, of each of the largest groups."""
         import polars as pl
 
-        table = self.to_polars()
         if self.by_group and "group" in table.columns:
             place = pl.int_range(pl.len()).over("group")
             table = table.filter(place < top).head(4 * top)

@@ -4,7 +4,7 @@ import functools
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
@@ -96,3 +96,29 @@ def find_method(name: str) -> Method:
         hint = checks.suggestion(key, methods) or f"; the methods are {', '.join(methods)}"
         raise InputError(f"unknown method {name!r}{hint}")
     return methods[key]
+
+
+def share_options(
+    methods: Sequence[Method],
+    options: Mapping[str, Any] | None,
+    labels: Sequence[str] | None = None,
+) -> list[dict[str, Any]]:
+    """Each option goes to every method that takes it, or as "lrmc.a" to that one alone."""
+    if not isinstance(options or {}, Mapping):
+        raise InputError("options must be a mapping of option to value")
+    named = list(zip(labels or [method.name for method in methods], methods, strict=True))
+    shares: list[dict[str, Any]] = [{} for _ in methods]
+    for key, value in sorted((options or {}).items(), key=lambda item: "." in str(item[0])):
+        owner, _, option = str(key).replace("-", "_").rpartition(".")
+        takers = [
+            share
+            for share, (label, method) in zip(shares, named, strict=True)
+            if option in method.options and owner in ("", label, method.name)
+        ]
+        if not takers:
+            known = [f"{label}.{option}" for label, method in named for option in method.options]
+            hint = checks.suggestion(key, known)
+            raise InputError(f"none of these methods has the option {key!r}{hint}")
+        for share in takers:
+            share[option] = value
+    return shares

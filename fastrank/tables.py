@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -65,6 +66,31 @@ class Report:
 
     def __repr__(self) -> str:
         return str(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Report):
+    """Any frame, as a result."""
+
+    frame: "pl.DataFrame"
+    heading: str
+    remarks: tuple[str, ...] = ()
+    styles: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.heading
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.remarks
+
+    @property
+    def formats(self) -> Mapping[str, str]:  # type: ignore[override]
+        return self.styles
+
+    def to_polars(self) -> "pl.DataFrame":
+        return self.frame
 
 
 def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) -> str:

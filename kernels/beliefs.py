@@ -165,9 +165,7 @@ def update(
     for team in teams:
         start, level, low, high = window[team, 0], window[team, 1], 0, 0
         for attempt in range(3 * LEVELS):
-            _evidence(
-                team, start, level, graph, model, beliefs, messages, pitch, posterior, logs
-            )
+            _evidence(team, start, level, graph, model, beliefs, messages, pitch, posterior, logs)
             better_start, better_level, low, high = _refit(posterior, start, level)
             if better_level == level or attempt == 3 * LEVELS - 1:
                 break

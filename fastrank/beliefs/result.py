@@ -40,6 +40,12 @@ class BayesianRanking(Ranking):
         idle = map(self.grid.prior, self.odds.strengths_before_playing(self.games.field.idle))
         return self.arranged(self.solution.posteriors, list(idle))
 
+    @cached_property
+    def cumulative_posteriors(self) -> np.ndarray:
+        """All the posteriors end to end, summed: team i's runs from i to i + 1."""
+        running = self.solution.posteriors.cumsum(axis=1)
+        return (running / running[:, -1:] + np.arange(len(running))[:, None]).ravel()
+
     def posterior(self, team: Name) -> np.ndarray:
         node = self.standings.order[self.directory[team]]
         played = node < len(self.values)

@@ -57,3 +57,21 @@ def parse_value(text: str) -> Any:
         except ValueError:
             continue
     return text
+
+
+def parse_grid(name: str, text: str) -> Any:
+    """Like `parse_value`, and FROM:TO:COUNT is that many evenly spaced numbers."""
+    import numpy as np
+
+    from .. import checks
+    from .shared import parse_count
+
+    if text.count(":") != 2:
+        return parse_value(text)
+    low, high, count = text.split(":")
+    ends = (checks.number(f"each end of {name}", parse_value(end)) for end in (low, high))
+    size = checks.whole(
+        f"the COUNT of {name}", parse_count(f"the COUNT of {name}", count), 2, 10**6
+    )
+    # Twelve digits turn 0.5730000000000001 back into what was meant.
+    return [float(f"{value:.12g}") for value in np.linspace(next(ends), next(ends), size)]

@@ -37,8 +37,11 @@ class Sink:
         Path | None, typer.Option(metavar="FILE", help="Draw the result as .png, .svg or .pdf.")
     ] = None
 
-    def check(self, games: "Games", *other_inputs: str | Path | None) -> None:
-        """Call before the work starts, so that a long run is not lost to a bad path."""
+    def check(self, games: "Games", *other_inputs: object) -> None:
+        """Call before the work starts, so that a long run is not lost to a bad path.
+
+        `other_inputs` are any other paths that are read, or options that may hold some.
+        """
         from .. import checks
         from ..output import FORMATS, check_target
 
@@ -50,7 +53,7 @@ class Sink:
         if self.plot and self.output and self.plot.resolve() == self.output.resolve():
             raise InputError("--plot and --output name the same file")
         for path in filter(None, (self.output, self.plot)):
-            check_target(path, [*games.sources, *filter(None, other_inputs)])
+            check_target(path, [*games.sources, *_paths_in(other_inputs)])
 
     def emit(self, report: Report, draw: "Callable[[], Figure] | None" = None) -> None:
         """Data to standard output or the file, notes to standard error, and then the plot."""
@@ -96,3 +99,10 @@ class Sink:
         else:
             frame = report.to_polars()
             write_frame(frame.head(self.top) if self.top else frame, self._format, file)
+
+
+def _paths_in(value: object) -> list[str | Path]:
+    if isinstance(value, dict | list | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+        return [path for part in parts for path in _paths_in(part)]
+    return [value] if isinstance(value, str | Path) else []

@@ -113,6 +113,15 @@ class Games:
 
         return flip(self, a, b, date, meeting)
 
+    def reweighted(self, factors: np.ndarray) -> "Games":
+        """The same teams, ranked and unranked, with each played game's weight multiplied."""
+        played = replace(self.played, weight=self.played.weight * factors)
+        weight = self.rows.weight.copy()
+        weight[self.field.source_row] = played.weight
+        games = replace(self, rows=replace(self.rows, weight=weight))
+        vars(games).update(field=replace(self.field, played=played), groups=self.groups)
+        return games
+
     def __len__(self) -> int:
         return len(self.played)
 

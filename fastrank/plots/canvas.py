@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from ..output import atomic_file
 from ..tables import printable
@@ -30,6 +31,15 @@ def new_plot(title: str, width: float = 8, height: float = 6) -> tuple[Figure, A
     axes.grid(alpha=0.25, linewidth=0.6)
     axes.set_axisbelow(True)
     return figure, axes
+
+
+def rank_axis(axes: Axes, worst: float) -> None:
+    """Ranks on a logarithmic vertical axis, first place on top."""
+    axes.set(yscale="log", ylim=(max(worst, 2) * 1.15, 0.9), ylabel="rank")
+    steps = [step * 10**power for power in range(8) for step in (1, 2, 3, 5)]
+    ticks = [tick for tick in sorted({4, 7, *steps}) if tick <= max(worst, 2)]
+    axes.set_yticks(ticks, [str(tick) for tick in ticks])
+    axes.yaxis.set_minor_locator(NullLocator())
 
 
 def plain(text: object) -> str:

@@ -10,6 +10,7 @@ from .. import checks
 from .canvas import new_plot, team_label
 
 if TYPE_CHECKING:
+    from ..intervals import RankIntervals
     from ..ranking import Ranking
 
 MOST_TEAMS = 400
@@ -25,6 +26,14 @@ def plot_ratings(
         ranking.ratings[:count], range(count), xerr=spread, fmt="o", markersize=4, capsize=2
     )
     axes.set_xlabel(label)
+    return figure
+
+
+def plot_rank_intervals(intervals: "RankIntervals", top: int) -> Figure:
+    figure, axes, count = team_rows(intervals.ranking, top)
+    axes.hlines(range(count), intervals.low[:count], intervals.high[:count], alpha=0.6)
+    axes.plot(intervals.ranking.ranks[:count], range(count), "o", markersize=4)
+    axes.set_xlabel(f"rank, with its {intervals.level:.0%} interval")
     return figure
 
 

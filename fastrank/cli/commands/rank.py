@@ -1,7 +1,8 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from ...errors import InputError
 from ..settings import Settings
 from ..shared import command
 from ..sink import Sink
@@ -16,12 +17,34 @@ def rank(
     method: Annotated[
         str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
     ] = "random-walk",
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add rank intervals, and the chance of the top K.")
+    ] = False,
+    in_top: Annotated[
+        int | None, typer.Option(metavar="K", help="K for --intervals.  [default: 4]")
+    ] = None,
+    level: Annotated[float | None, typer.Option(help="For --intervals.  [default: 0.95]")] = None,
+    draws: Annotated[int | None, typer.Option(help="For --intervals.  [default: 1000]")] = None,
+    seed: Annotated[int | None, typer.Option(help="For --intervals.  [default: 0]")] = None,
+    view: Annotated[
+        str | None, typer.Option(metavar="ratings|posteriors", help="What --plot draws.")
+    ] = None,
 ) -> None:
     """Rank the teams in files of games."""
     from ...registry import find_method
 
-    chosen = find_method(method)
+    chosen, options = find_method(method), settings.options()
+    sink.view(view, ("ratings", "posteriors"))
     games = source.load()
-    sink.check(games)
-    ranking = chosen.run(games, settings.options())
-    sink.emit(ranking, sink.drawing_top(ranking.plot))
+    sink.check(games, options)
+    report: Any = chosen.run(games, options)
+    plot = getattr(report, "plot_posteriors", None) if view == "posteriors" else report.plot
+    if plot is None:
+        raise InputError(f"{chosen.name} has no posteriors; bayes and sortacus do")
+    sampling = {"top": in_top, "level": level, "draws": draws, "seed": seed}
+    given: dict[str, Any] = {name: value for name, value in sampling.items() if value is not None}
+    if intervals or given:
+        from ...intervals import rank_intervals
+
+        report = rank_intervals(report, **given)
+    sink.emit(report, sink.drawing_top(plot if view else report.plot))

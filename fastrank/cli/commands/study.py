@@ -1,0 +1,124 @@
+from typing import Annotated, Any
+
+import typer
+
+from ...errors import InputError
+from ..settings import parse_grid, split_assignment
+from ..shared import Scheduler, Threads, command
+from ..sink import Sink
+from ..source import Source
+from ..source import _years as parse_years
+
+_TABLES = ("summary", "seasons", "grid", "differences", "calibration", "predictions", "ratings")
+
+
+@command
+def study(
+    source: Source,
+    sink: Sink,
+    methods: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--method",
+            "--methods",
+            "-m",
+            metavar="NAME,...",
+            help='Methods, or all; or one with its own options: "least-squares carry=0.6,0.8".',
+        ),
+    ] = None,
+    p: Annotated[
+        str | None,
+        typer.Option("--p", "-p", metavar="FROM:TO:COUNT", help="A grid of p to search."),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUES", help="An option's value, a list, or FROM:TO:COUNT."
+        ),
+    ] = None,
+    predict: Annotated[
+        str, typer.Option(metavar="week|postseason|rest|none", help="Which games to predict.")
+    ] = "week",
+    cutoff: Annotated[
+        list[str] | None, typer.Option(metavar="MM-DD", help="Predict from these days, or dates.")
+    ] = None,
+    tune: Annotated[
+        list[str] | None,
+        typer.Option(metavar="YEARS", help="Choose options on these; --season is then reported."),
+    ] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TABLES)}.")
+    ] = None,
+    view: Annotated[
+        str | None, typer.Option(metavar="methods|OPTION", help="What --plot draws.")
+    ] = None,
+    team: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Plot this team's history.")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Backtest methods and tune their options over many seasons."""
+    from dataclasses import replace
+
+    from ... import checks
+    from ...games.names import Directory
+    from ...parallel import connected
+    from ...studies.run import study as run
+    from ...tables import Table
+
+    checks.choice("--table", table or _TABLES[0], _TABLES)
+    if (view or team) and sink.plot is None:
+        raise InputError("--view and --team choose what --plot draws; add --plot FILE")
+    if view and team:
+        raise InputError("choose one of --view and --team")
+    entrants = [entrant for text in methods or ["random-walk"] for entrant in _entrants(text)]
+    grid = _options([*(assignments or ()), *([f"p={p}"] if p else ())])
+    # Other seasons stay in, since a method may start from the one before.
+    games = replace(source, season=None).load()
+    sink.check(games, grid, *(options for _, options in entrants))
+    for name in team or ():
+        Directory(games.names)[name]
+    with connected(scheduler) as client:
+        result = run(
+            games,
+            methods=entrants,
+            grid=grid,
+            predict=None if predict == "none" else predict,
+            cutoffs=",".join(cutoff).split(",") if cutoff else None,
+            seasons=parse_years(source.season) if source.season else None,
+            tune=parse_years(tune) if tune else None,
+            threads=threads,
+            client=client,
+        )
+        if table == "ratings" or team:
+            result.ratings(client=client)
+
+    def draw() -> Any:
+        if team:
+            return result.plot_history(*team)
+        if view == "methods":
+            return result.plot_methods()
+        return result.plot_grid(view) if view else result.plot()
+
+    if table in (None, "summary"):
+        sink.emit(result, draw)
+    else:
+        frame = getattr(result, "by_season" if table == "seasons" else table or "")()
+        sink.emit(Table(frame, result.title, result.notes, result.formats), draw)
+
+
+def _entrants(text: str) -> list[tuple[str, dict[str, Any]]]:
+    names = [word for word in text.split() if "=" not in word]
+    options = _options([word for word in text.split() if "=" in word])
+    return [(name, options) for name in ",".join(names).split(",") if name]
+
+
+def _options(assignments: list[str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for assignment in assignments:
+        name, text = split_assignment("an option", assignment)
+        if (name := name.replace("-", "_")) in options:
+            raise InputError(f"the option {name!r} is given twice")
+        options[name] = parse_grid(name, text)
+    return options

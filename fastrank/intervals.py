@@ -1,0 +1,148 @@
+"""How sure a rank is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import checks
+from .beliefs.result import BayesianRanking
+from .errors import InputError
+from .games.field import repeats
+from .parallel import run_chunks
+from .progress import progress_bar
+from .ranking import Ranking
+from .registry import find_method
+from .standings import Standings, standings
+from .tables import Report
+from .walkers import Simulation
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+MAX_RANKS = 250_000_000  # draws times teams: 1 GB
+_CHUNK_GAMES = 20_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RankIntervals(Report):
+    """Arrays follow `teams`; a team with no rank has 0 in each."""
+
+    ranking: Ranking
+    low: np.ndarray  # the better end
+    high: np.ndarray
+    in_top: np.ndarray  # the chance of a place in the top `top`
+    top: int
+    level: float
+    draws: int
+
+    @property
+    def teams(self) -> tuple[Any, ...]:
+        return self.ranking.teams
+
+    @property
+    def title(self) -> str:
+        return self.ranking.title
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        bayesian = isinstance(self.ranking, BayesianRanking)
+        source = "draws from the posteriors" if bayesian else "resamplings of the games"
+        return (
+            *self.ranking.notes,
+            f"{self.level:.0%} rank intervals, from {self.draws:,} {source}.",
+        )
+
+    @property
+    def formats(self) -> dict[str, str]:  # type: ignore[override]
+        return {**self.ranking.formats, f"top_{self.top}": ".3f"}
+
+    def to_polars(self) -> "pl.DataFrame":
+        import polars as pl
+
+        added = {"rank_low": self.low, "rank_high": self.high, f"top_{self.top}": self.in_top}
+        ranked = pl.col("rank").is_not_null()
+        return self.ranking.to_polars().with_columns(
+            pl.when(ranked).then(pl.Series(values)).alias(name) for name, values in added.items()
+        )
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        return self.ranking.leading(self.to_polars(), top)
+
+    def plot(self, top: int = 25) -> "Figure":
+        from .plots.ratings import plot_rank_intervals
+
+        return plot_rank_intervals(self, top)
+
+
+def rank_intervals(
+    ranking: Ranking,
+    *,
+    top: int = 4,
+    level: float = 0.95,
+    draws: int = 1000,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> RankIntervals:
+    """Each team's central interval of ranks, and its chance of a place in the top `top`.
+
+    `bayes` and `sortacus` draw each team from its posterior. Other methods rate the games again
+    under random weights (Rubin's Bayesian bootstrap), which never removes a team or splits a league.
+    """
+    if not isinstance(ranking, Ranking):
+        raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
+    rated = ranking.exact if isinstance(ranking, Simulation) else ranking
+    if find_method(rated.method).required:
+        raise InputError(f"{rated.method} rests on more than the games, so it cannot be resampled")
+    top, level = checks.whole("top", top), checks.number("level", level, 0, 1)
+    size = len(rated.values)
+    draws = checks.whole("draws", draws, 2, min(MAX_RANKS // size, 10**6))
+    step = max(1, _CHUNK_GAMES // max(len(rated.games), 500))
+    chunks = [range(at, min(at + step, draws)) for at in range(0, draws, step)]
+    ranks, places = np.empty((draws, size), np.int32), np.zeros(size)
+    with progress_bar("Resampling", draws, progress) as advance:
+        done = run_chunks(_draw, (rated, top, checks.seed(seed)), chunks, threads=threads)
+        for chunk, (drawn, earned) in zip(chunks, done, strict=True):
+            ranks[chunk] = drawn
+            places += earned
+            advance(len(chunk))
+    ranks.sort(axis=0)
+    beyond = int(draws * (1 - level) / 2)
+    low, high = ranks[beyond], ranks[-1 - beyond]
+    arranged = (ranking.arranged(values, 0) for values in (low, high, places / draws))
+    return RankIntervals(ranking, *arranged, top, level, draws)
+
+
+def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, np.ndarray]:
+    ranking, top, seed = shared
+    size = len(ranking.values)
+    ranks, places = np.empty((len(chunk), size), np.int32), np.zeros(size)
+    rng = np.random.default_rng([seed, chunk.start])
+    source = _from_posteriors if isinstance(ranking, BayesianRanking) else _from_games
+    for row, drawn in zip(ranks, source(ranking, rng), strict=False):
+        played = drawn.order < size
+        row[drawn.order[played]] = drawn.ranks[played]
+        # Teams tied across the line share the places that are left.
+        tie = row + (size + 1) * ranking.games.groups.astype(int) * ranking.by_group
+        _, which, tied = np.unique(tie, return_inverse=True, return_counts=True)
+        places += np.clip((min(top, size) + 1 - row) / tied[which], 0, 1) * (row > 0)
+    return ranks, places
+
+
+def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standings]:
+    running = ranking.cumulative_posteriors
+    size, bins = ranking.solution.posteriors.shape
+    while True:
+        drawn = running.searchsorted(np.arange(size) + rng.random(size)) - bins * np.arange(size)
+        yield standings(ranking.games, drawn + rng.random(size), np.zeros(size), by_group=False)
+
+
+def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:
+    method, games = find_method(ranking.method), ranking.games
+    count = repeats(games.played)
+    while True:
+        factors = np.maximum(rng.standard_gamma(count) / count, 1e-6)
+        yield method.function(games.reweighted(factors), **ranking.settings).standings

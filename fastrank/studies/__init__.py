@@ -1,0 +1,1 @@
+"""Backtests: methods and their options, scored on games that they have not seen."""

@@ -1,0 +1,113 @@
+"""The methods in a study, and every combination of their options."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..games.synthetic import synthetic
+from ..registry import Method, all_methods, find_method, share_options
+
+MAX_CANDIDATES = 100_000
+Methods = str | Mapping[str, Mapping[str, Any]] | Iterable[str | tuple[str, Mapping[str, Any]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One method with one value for each option."""
+
+    entrant: str  # candidates of one entrant compete when tuning
+    method: str
+    options: Mapping[str, Any]
+    varied: tuple[str, ...]
+
+    @property
+    def carries_over(self) -> bool:
+        """Whether it starts from its own ratings of the season before."""
+        return self.options.get("carry") is not None and "prior" not in self.options
+
+    @property
+    def description(self) -> str:
+        return describe(self.options)
+
+
+def describe(options: Mapping[str, Any]) -> str:
+    return " ".join(
+        f"{name}={format(value, '.12g') if isinstance(value, float) else value}"
+        for name, value in options.items()
+    )
+
+
+def candidates_of(methods: Methods, grid: Mapping[str, Any] | None) -> list[Candidate]:
+    entries = _entries(methods)
+    shared = share_options([method for method, _ in entries], grid)
+    candidates: list[Candidate] = []
+    for (method, own), common in zip(entries, shared, strict=True):
+        axes = {name: _values(method, name, value) for name, value in (common | own).items()}
+        count = len(candidates) + math.prod(map(len, axes.values()))
+        if count > MAX_CANDIDATES:
+            raise InputError(f"{count:,} combinations is past the limit of {MAX_CANDIDATES:,}")
+        label = method.name
+        if own and sum(other is method for other, _ in entries) > 1:
+            label += f" ({', '.join(own)})"
+        while any(label == earlier.entrant for earlier in candidates):
+            label += "'"
+        varied = tuple(name for name, values in axes.items() if len(values) > 1)
+        entered = [
+            Candidate(label, method.name, dict(zip(axes, values, strict=True)), varied)
+            for values in itertools.product(*axes.values())
+        ]
+        _try_options(method, entered[0], axes)
+        candidates += entered
+    return candidates
+
+
+def _entries(methods: Methods) -> list[tuple[Method, dict[str, Any]]]:
+    listed: Any = methods.items() if isinstance(methods, Mapping) else methods
+    if isinstance(listed, str) or not isinstance(listed, Iterable):
+        listed = [listed]
+    entries: list[tuple[Method, dict[str, Any]]] = []
+    for entry in listed:
+        name, options = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, {})
+        if not isinstance(options, Mapping):
+            raise InputError(f"the options of {name} must be a mapping, not {options!r}")
+        every = [method for method in all_methods().values() if not method.required]
+        for method in every if name == "all" else [find_method(name)]:
+            if method.required:
+                needs = method.required[0]
+                raise InputError(f"{method.name} cannot be studied: it needs {needs} for each week")
+            entries.append((method, dict(options)))
+    if not entries:
+        raise InputError("a study needs at least one method")
+    return entries
+
+
+def _values(method: Method, name: str, value: Any) -> list[Any]:
+    """A sequence is a grid, unless the option's own value is a sequence of numbers."""
+    values = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if not isinstance(values, list | tuple | range):
+        return [values]
+    if not len(values):
+        raise InputError(f"the grid of {name} is empty")
+    if len(values) > MAX_CANDIDATES:
+        raise InputError(f"the grid of {name} is past the limit of {MAX_CANDIDATES:,} values")
+    if isinstance(method.defaults.get(name), tuple) and np.isscalar(values[0]):
+        return [tuple(values)]
+    return [each.item() if isinstance(each, np.generic) else each for each in values]
+
+
+def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]) -> None:
+    """On a tiny league, so that a bad option is an error now and not a reason to skip each season."""
+    league = synthetic(teams=6, games_per_team=5)
+    trials = [first.options]
+    for name, values in axes.items():
+        if len(values) > 8 and all(type(v) in (int, float) and v == v for v in values):
+            values = [min(values), max(values)]
+        trials += [{**first.options, name: value} for value in values]
+    for options in trials:
+        carries = Candidate("", method.name, options, ()).carries_over and "prior" in method.options
+        method.run(league, {**options, "prior": {}} if carries else options)

@@ -1,0 +1,193 @@
+"""`Study`: what a backtest found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import polars as pl
+
+from ..errors import InputError
+from ..games import Games, Name
+from ..tables import Report, counted, some
+from . import tables
+from .backtest import Backtest, Pass
+from .entrants import Candidate
+from .history import history
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_TARGETS = {"week": "each week", "postseason": "the postseason", "rest": "the rest of the season"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(Report):
+    """Scores of each method. Where options were searched, the tables feature each one's best."""
+
+    games: Games
+    backtest: Backtest
+    featured: Sequence[Candidate]
+    seasons: tuple[int, ...]  # those reported on
+    tuned_on: tuple[int, ...]
+    skipped: dict[int, str]  # the seasons left out, each with its reason
+    search: Pass | None  # every candidate, on the seasons that chose among them
+    report: Pass | None  # the featured ones, on the seasons reported
+    _ratings: list[pl.DataFrame] = field(default_factory=list)
+
+    formats: ClassVar = {
+        **dict.fromkeys(("log_loss", "brier", "accuracy", "calibration"), ".4f"),
+        "correct": ",.1f",
+        "games": ",",
+    }
+
+    @classmethod
+    def run(
+        cls,
+        games: Games,
+        backtest: Backtest,
+        candidates: Sequence[Candidate],
+        tuning: Sequence[int],
+        years: Sequence[int],
+        client: Any,
+    ) -> "Study":
+        if backtest.design.predict is None:
+            table, skipped = history(backtest, candidates, years, client)
+            kept = tuple(year for year in years if year not in skipped)
+            return cls(games, backtest, candidates, kept, (), skipped, None, None, [table])
+        search, skipped = None, {}
+        if any(candidate.varied for candidate in candidates):
+            search = backtest.score(candidates, tuning or years, client, keep=False)
+            candidates, skipped = search.best_of_each(), search.skipped
+        report = backtest.score(
+            candidates, [y for y in years if y not in skipped], client, keep=True
+        )
+        tuned_on = tuple(year for year in tuning if year not in skipped)
+        skipped = dict(sorted((skipped | report.skipped).items()))
+        return cls(
+            games, backtest, candidates, tuple(report.by_season), tuned_on, skipped, search, report
+        )
+
+    def summary(self) -> pl.DataFrame:
+        """One row for each method (and cut-off), over all the seasons reported."""
+        return self._figures(self._report)
+
+    def by_season(self) -> pl.DataFrame:
+        return self._by_season(self._report)
+
+    def grid(self, by_season: bool = False) -> pl.DataFrame:
+        """Every combination of options, on the seasons that chose among them."""
+        found = self.search or self._report
+        return self._by_season(found) if by_season else self._figures(found)
+
+    def differences(self) -> pl.DataFrame:
+        """Each method minus each other one, on the same games, with 95% intervals."""
+        return tables.difference_table(self.backtest, self._report)
+
+    def calibration(self) -> pl.DataFrame:
+        """How often favourites won, by the chance that they were given."""
+        return tables.reliability_table(self._report)
+
+    def predictions(self) -> pl.DataFrame:
+        """Every game scored, with each method's chance for the home team."""
+        return tables.prediction_table(self.backtest, self._report)
+
+    def ratings(self, *, client: Any = None) -> pl.DataFrame:
+        """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
+        if not self._ratings:
+            table, failed = history(self.backtest, self.featured, self.seasons, client)
+            for year, reason in failed.items():
+                raise InputError(f"season {year} could not be rated to its end: {reason}")
+            self._ratings.append(table)
+        return self._ratings[0]
+
+    @property
+    def _report(self) -> Pass:
+        if self.report is None:
+            raise InputError("this study predicted nothing, so it has only ratings")
+        return self.report
+
+    def _figures(self, found: Pass) -> pl.DataFrame:
+        named = tables.labels(found.candidates)
+        return tables.figure_table(named, found.total.figures(), self.backtest.design.cutoffs)
+
+    def _by_season(self, found: Pass) -> pl.DataFrame:
+        named, cutoffs = tables.labels(found.candidates), self.backtest.design.cutoffs
+        return pl.concat(
+            tables.figure_table(named, figures, cutoffs).select(
+                pl.lit(year or None, pl.Int64).alias("season"), pl.all()
+            )
+            for year, figures in found.by_season.items()
+        )
+
+    def to_polars(self) -> pl.DataFrame:
+        return self.ratings() if self.report is None else self.summary()
+
+    def for_reading(self, top: int) -> pl.DataFrame:
+        """Best first, with each method's log loss above the best one's."""
+        if self.report is None:
+            return self.ratings().head(top)
+        table = self.summary().sort("log_loss", maintain_order=True)
+        cutoff = ["cutoff"] if self.backtest.design.cutoffs else []
+        table = table.select("method", *cutoff, *tables.FIGURES, "options")
+        if len(self.featured) > 1 and len(self.backtest.design.cutoffs) < 2:
+            pairs = self.differences().filter(pl.col("versus") == table["method"][0])
+            behind = {
+                row["method"]: f"{row['log_loss_low']:+.4f} to {row['log_loss_high']:+.4f}"
+                for row in pairs.drop_nulls("log_loss_low").iter_rows(named=True)
+            }
+            gaps = pl.Series("above the best (95%)", [behind.get(m, "") for m in table["method"]])
+            table = table.insert_column(table.width - 1, gaps)
+        return (table if any(table["options"]) else table.drop("options")).head(top)
+
+    @property
+    def title(self) -> str:
+        target = self.backtest.design.predict
+        what = "Ratings" if target is None else f"Predicting {_TARGETS[target]}"
+        tuned = f"; tuned on {_span(self.tuned_on)}" if self.tuned_on else ""
+        return f"{what}: {_span(self.seasons)}{tuned}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = list(self.games.source_notes)
+        if self.report is not None and self.games.outsiders != "keep":
+            sides = self.games.rows.home_outsider | self.games.rows.away_outsider
+            notes += ["Games with an outsider are not scored."] * bool(
+                sides.any() or self.games.outsiders
+            )
+        if self.search is not None and not self.tuned_on:
+            notes.append(
+                "Each method's best options were chosen on the seasons reported, which flatters "
+                "it; tune on other seasons for a fair figure."
+            )
+        for reason in dict.fromkeys(self.skipped.values()):
+            years = [year or "with no year" for year, why in self.skipped.items() if why == reason]
+            notes.append(f"Season {some(years, 12)} left out: {reason}.")
+        return tuple(notes)
+
+    def plot(self) -> "Figure":
+        """Log loss against p where p was searched; else the methods compared."""
+        searched = self.search is not None and "p" in self.grid().columns
+        return self.plot_grid("p") if searched else self.plot_methods()
+
+    def plot_methods(self) -> "Figure":
+        from ..plots.studies import plot_methods
+
+        return plot_methods(self)
+
+    def plot_grid(self, option: str = "p") -> "Figure":
+        """Log loss against one option, with each method's other options at their best."""
+        from ..plots.studies import plot_grid
+
+        return plot_grid(self, option)
+
+    def plot_history(self, *teams: Name) -> "Figure":
+        """These teams' ranks over the seasons."""
+        from ..plots.studies import plot_history
+
+        return plot_history(self, teams)
+
+
+def _span(years: Sequence[int]) -> str:
+    if len(years) == 1:
+        return str(years[0] or "one season")
+    return f"{counted(len(years), 'season')}, {years[0]} to {years[-1]}"

@@ -1,0 +1,106 @@
+"""A pass's sums and predictions as tables."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ..games.field import repeats
+from ..ranking import team_column
+from ..walkers.estimates import Z_95
+from .backtest import Backtest, Pass
+from .entrants import Candidate
+from .scores import BINS, FIGURES, LOSSES, losses
+
+
+def labels(candidates: Sequence[Candidate]) -> pl.DataFrame:
+    """Each candidate's method and options, with a column for every number that was searched."""
+    table: dict[str, Any] = {
+        "method": [candidate.entrant for candidate in candidates],
+        "options": [candidate.description for candidate in candidates],
+    }
+    for name in dict.fromkeys(name for candidate in candidates for name in candidate.varied):
+        values = [c.options[name] if name in c.varied else None for c in candidates]
+        if all(value is None or type(value) in (int, float) for value in values):
+            table[name] = pl.Series(values, dtype=pl.Float64, strict=False)
+    return pl.DataFrame(table)
+
+
+def figure_table(named: pl.DataFrame, figures: np.ndarray, cutoffs: Sequence[str]) -> pl.DataFrame:
+    """One row for each candidate and cut-off at which a game was scored."""
+    candidate, slot = np.nonzero(figures[..., 0])
+    numbers = pl.DataFrame(figures[candidate, slot], schema=list(FIGURES), orient="row")
+    table = numbers.with_columns(pl.col("games").cast(pl.Int64)).hstack(named[candidate])
+    if cutoffs:
+        table = table.with_columns(cutoff=pl.Series(cutoffs)[slot])
+    return table.select("method", pl.exclude("method"))
+
+
+def reliability_table(found: Pass) -> pl.DataFrame:
+    games, expected, won = np.moveaxis(found.total.bins.sum(axis=1), 1, 0)
+    candidate, band = filled = np.nonzero(games)
+    named = labels(found.candidates)
+    return named[candidate].select(
+        "method",
+        "options",
+        chance_from=(BINS + band) / (2 * BINS),
+        chance_to=(BINS + band + 1) / (2 * BINS),
+        games=games[filled].astype(np.int64),
+        predicted=expected[filled] / games[filled],
+        observed=won[filled] / games[filled],
+    )
+
+
+def prediction_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
+    named, frames = labels(found.candidates).select("method", "options"), []
+    for year, ((row, slot), chances) in found.predictions.items():
+        season = backtest.seasons[year]
+        rows, teams = season.rows.take(row), team_column(season.names)
+        games = pl.DataFrame(
+            {
+                "season": pl.Series([year or None] * len(row), dtype=pl.Int64),
+                "date": rows.date,
+                "home": teams[rows.home],
+                "away": teams[rows.away],
+                "neutral": rows.neutral,
+                "result": rows.result,
+            }
+        )
+        if backtest.design.cutoffs:
+            games = games.with_columns(cutoff=pl.Series(backtest.design.cutoffs)[slot])
+        frames.append(named.join(games, how="cross", maintain_order="left_right"))
+        frames[-1] = frames[-1].with_columns(home_chance=chances.ravel())
+    return pl.concat(frames, how="vertical_relaxed")
+
+
+def difference_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
+    """Every pair's mean difference on the same games, with a 95% interval."""
+    count = len(found.candidates)
+    pairs = np.array(list(itertools.permutations(range(count), 2)), int).reshape(-1, 2)
+    # Sums over games of 1, n, n^2, and of x, x n and x x' for each loss x. A game that is predicted
+    # from several cut-offs is one observation, of size n.
+    sizes, firsts = np.zeros(3), np.zeros((2, len(LOSSES), count))
+    seconds = np.zeros((len(LOSSES), count, count))
+    for year, ((row, _), chances) in found.predictions.items():
+        rows = backtest.seasons[year].rows
+        order = np.argsort(row, kind="stable")
+        games, starts, size = np.unique(row[order], return_index=True, return_counts=True)
+        loss = np.add.reduceat(np.array(losses(chances, rows.result[row]))[..., order], starts, 2)
+        times = repeats(rows)[games]
+        sizes += [times.sum(), times @ size, times @ size**2]
+        firsts += [(loss * times).sum(axis=2), (loss * (times * size)).sum(axis=2)]
+        seconds += np.einsum("lag,lbg->lab", loss * times, loss)
+    a, b = pairs.T
+    mean = (firsts[0][:, a] - firsts[0][:, b]) / sizes[1]
+    squares = seconds[:, a, a] + seconds[:, b, b] - 2 * seconds[:, a, b]
+    squares += mean**2 * sizes[2] - 2 * mean * (firsts[1][:, a] - firsts[1][:, b])
+    freedom = sizes[0] / (sizes[0] - 1) if sizes[0] > 1 else np.nan
+    reach = Z_95 * np.sqrt(np.maximum(squares, 0) * freedom) / sizes[1]
+    named = labels(found.candidates).select("method", "options")
+    table = named[a].hstack(named[b].rename({"method": "versus", "options": "versus_options"}))
+    for name, centre, half in zip(LOSSES, mean, reach, strict=True):
+        ends = {name: centre, f"{name}_low": centre - half, f"{name}_high": centre + half}
+        table = table.hstack(pl.DataFrame(ends, nan_to_null=True))
+    return table
