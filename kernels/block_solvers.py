@@ -22,6 +22,7 @@ LARGEST, TINY = 1e30, 1e-37
 _ROUNDING = 5e-7
 _MOST_RELAXATIONS = 120  # and one for each team, since giving up then costs more
 _MOST_CONSISTENT_PASSES = 20_000
+_TINY_GROUP = 30
 _DAMPING = (0.25, 1.0, 4.0)  # heavier as the passes go on
 
 
@@ -156,6 +157,13 @@ def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     for team in range(size):
         if group[team] >= 0:
             members[group[team]] += team < network.members
+    # A tiny group has several fixed points. The public method's is the one that equal ratings lead
+    # to, so those are the start, and the passes are damped as its are.
+    afresh = False
+    for at in range(groups):
+        afresh |= 0 < members[at] <= _TINY_GROUP
+    for team in range(size if afresh else 0):
+        store(block.x, team, team < network.members)
     before = every(TINY)
     for turn in range(_MOST_CONSISTENT_PASSES):
         for at in range(groups):
@@ -177,7 +185,9 @@ def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
                 add(total, group[team], above)
         for at in range(groups):
             store(least, at, load(total, at) - _ROUNDING * load(swing, at))  # above 0 unless level
-            kept = load(swing, at) * _DAMPING[min(turn // 150, 2)] + 1e-20
+            kept = load(swing, at) * _DAMPING[min(turn // 300, 2)] + 1e-20
+            if afresh:
+                kept += load(swing, at) * 0.25 + load(total, at) * 0.125
             scale = 1.0 / (load(total, at) + kept)
             store(total, at, scale * members[at])
             store(swing, at, scale * kept - 1.0)

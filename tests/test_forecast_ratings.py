@@ -28,7 +28,7 @@ OPTIONS = [
     ("pagerank", {"damping": 0}),
     ("pagerank", {"damping": 0.99, "half_life": 30}),
     ("cwr", {"variant": "losses"}),
-    ("cwr", {"variant": "wins"}),
+    ("cwr", {"b": 3.6, "gamma": 2.57, "home_win": 2.7}),
 ]
 
 
@@ -70,8 +70,7 @@ def test_odd_little_leagues(games, method, data):
     league = scored(games, date=days).select(until=days[played - 1], min_games=0)
     forecast = fr.forecast(league, method=method, sims=32)
     assert forecast.rank_odds.sum(axis=0) == pytest.approx(1)
-    if method != "cwr":  # which can have several fixed points in such leagues
-        assert_rerating_agrees(forecast, lanes=[3])
+    assert_rerating_agrees(forecast, lanes=[3])
 
 
 @pytest.mark.parametrize("method", ["lrmc", "colley", "least_squares", "cwr"])
@@ -79,6 +78,13 @@ def test_weights(method):
     games = fr.synthetic(28, 8)
     games = with_rows(games, weight=np.random.default_rng(0).uniform(0.2, 3, len(games)))
     assert_rerating_agrees(fr.forecast(games, until=after_week(4), method=method, sims=32))
+
+
+def test_cwr_on_wins_alone_waits_for_circles():
+    games, options = fr.synthetic(56, 12, seed=3), {"method": "cwr", "options": {"variant": "wins"}}
+    assert_rerating_agrees(fr.forecast(games, until=after_week(8), sims=32, **options))
+    with pytest.raises(fr.InputError, match="until circles of wins link"):
+        fr.forecast(games, until=after_week(2), **options)
 
 
 def test_a_finished_season_has_the_public_ranks():

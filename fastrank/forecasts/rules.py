@@ -11,13 +11,14 @@ from ..errors import InputError
 from ..games import Games, Rows
 from ..kernels.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
 from ..kernels.rerating import LEAST_SPREAD
-from ..methods.cwr import cwr_constants, cwr_terms
+from ..methods.cwr import _few_circles, cwr_constants, cwr_terms
 from ..methods.least_squares import MarginRanking
 from ..prediction import strengths
 from ..priors import Prior
 from ..ranking import Ranking
 from ..registry import Method, find_method
 from ..solvers.margins import Belief
+from ..solvers.pairs import by_pair
 from .season import Season
 
 _FOOTBALL_MARGIN = 5.0  # LRMC's published constants suit margins at least this wide on average
@@ -135,7 +136,17 @@ def _pagerank(season: Season, ranking: Ranking) -> Rule:
 
 
 def _cwr(season: Season, ranking: Ranking) -> Rule:
-    return Rule(CONSISTENT, partial(cwr_terms, constants=cwr_constants(**ranking.settings)))
+    constants = cwr_constants(**ranking.settings)
+    if constants.b:
+        return Rule(CONSISTENT, partial(cwr_terms, constants=constants))
+    games = ranking.games
+    wins = by_pair(games, *cwr_terms(games.played, constants)[:2], keep_zeros=False)
+    if games.groups.any() or _few_circles(wins, games.groups).any():
+        raise InputError(
+            "cwr on wins alone is too unstable to forecast with until circles of wins link "
+            "most teams; use another variant, or a later cut-off"
+        )
+    return Rule(CONSISTENT, lambda rows: (*cwr_terms(rows, constants)[:2], 0, 0))
 
 
 RULES: dict[str, Callable[[Season, Ranking], Rule]] = {

@@ -71,13 +71,14 @@ def forecast(
         games = source.select(made_up().select(until=source.until or _SYNTHETIC_CUT_OFF))
     else:
         games = source.load()
-    sink.check(games, teams, playoff)
+    options = settings.options()
+    sink.check(games, teams, playoff, *(text for text in options.values() if isinstance(text, str)))
     play = partial(
         run,
         games,
         teams=teams,
         method=method,
-        options=settings.options(),
+        options=options,
         playoff=playoff,
         fix=fix or (),
         seed=seed,
