@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -25,34 +26,31 @@ def merge_spellings(
 
     Those go under their most used spelling; `uses` counts the games of each one.
     """
-    distinct = list(dict.fromkeys(spellings))
-    if all(isinstance(name, int) for name in distinct):
-        numbers = sorted(distinct)
-        return tuple(numbers), _places_in(numbers, spellings), []
-    key_of = dict(zip(distinct, map(name_key, distinct), strict=True))
-    keys = list(map(key_of.__getitem__, spellings))
-    chosen = dict(zip(key_of.values(), key_of, strict=True))
-    several = set()
-    if len(chosen) < len(key_of):
-        several = {key for name, key in key_of.items() if chosen[key] != name}
-    if several:
-        games: Counter[Name] = Counter()
-        for name, key, count in zip(spellings, keys, uses().tolist(), strict=True):
-            if key in several:
-                games[name] += count
+    place: dict[Name, int] = {}
+    spelling = np.array([place.setdefault(name, len(place)) for name in spellings], int)
+    # Object arrays reorder names without visiting them, which matters once they leave the cache.
+    names = np.array(list(map(_tidy, place)), object)
+    keys: list[Any] = names.tolist()
+    if not all(isinstance(name, int) for name in place):
+        keys = [str(name).casefold().replace(" ", "") for name in keys]  # `name_key`, once tidy
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
+    ordered = np.array(keys, object)[order]
+    starts = np.ones(len(order), bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    team = np.empty(len(order), int)
+    team[order] = np.cumsum(starts) - 1
+    chosen, several = names[order[starts]], np.unique(team[order[~starts]])
+    if len(several):
+        counts = np.bincount(spelling, uses())
+        games: Counter[tuple[int, Name]] = Counter()
+        for index in np.flatnonzero(np.isin(team, several)).tolist():
+            games[team[index], names[index]] += counts[index]
         # Among equals, Duke comes before DUKE and duke.
-        worst_first = sorted(
-            games, key=lambda name: (games[name], _is_mixed_case(name), repr(name))
-        )
-        chosen |= {key_of[name]: name for name in worst_first}
-    ordered = sorted(chosen)
-    names = tuple(_tidy(chosen[key]) for key in ordered)
-    return names, _places_in(ordered, keys), [_tidy(chosen[key]) for key in sorted(several)]
-
-
-def _places_in(ordered: Sequence[Name], items: Sequence[Name]) -> np.ndarray:
-    place = dict(zip(ordered, range(len(ordered)), strict=True))
-    return np.fromiter(map(place.__getitem__, items), int, len(items))
+        for index, name in sorted(
+            games, key=lambda k: (games[k], _is_mixed_case(k[1]), repr(k[1]))
+        ):
+            chosen[index] = name
+    return tuple(chosen.tolist()), team[spelling], chosen[several].tolist()
 
 
 def _is_mixed_case(name: Name) -> bool:

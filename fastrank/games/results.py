@@ -65,7 +65,7 @@ def _sequence(name: str, values: Any) -> Any:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a sequence with one entry for each game")
     if hasattr(values, "to_numpy") and (array := values.to_numpy()).dtype.kind in "biuf":
-        values = array
+        values = values if np.isnan(array).any() else array  # a null makes floats of integers
     if not isinstance(values, np.ndarray):
         return list(values)
     if values.ndim != 1:

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from typing import IO, Any
@@ -14,6 +15,7 @@ from ..errors import InputError
 
 MAX_BYTES = 2**31
 MAX_LINE_BYTES = 100_000
+_LONE_RETURN = re.compile(rb"\r(?![\r\n])")
 _CHUNK = 2**22
 _TIMEOUT_SECONDS = 30
 
@@ -65,7 +67,7 @@ def as_utf8(data: bytes, name: str) -> bytes:
             f"{name} is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252"
         )
     text = text.removeprefix(codecs.BOM_UTF8)
-    if b"\n" not in text[:MAX_LINE_BYTES].rstrip():
+    if b"\r" in text and _LONE_RETURN.search(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _check_lines(text, name)
     return text

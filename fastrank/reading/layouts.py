@@ -111,7 +111,7 @@ LAYOUTS = {
         _usual(_SCORED),
         marks="date home_team away_team home_score away_score win_score lost_score",
         football=True,
-        mend=quirks.american_days,
+        mend=quirks.college_scores,
     ),
     "sports-reference": Layout(
         "Sports-Reference",

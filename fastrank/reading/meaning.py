@@ -19,8 +19,9 @@ def interpret(sheet: Sheet) -> Arrays:
     arrays = {"home": first.codes, "away": second.codes + len(first.texts)}
     arrays |= _winner_outcome(sheet) if sheet.sides[0] == "winner" else _home_outcome(sheet)
     arrays |= _circumstances(sheet) | sheet.known
-    if "completed" in sheet:
+    if "completed" in sheet or np.any(sheet.called_off):
         over = sheet.parse("completed", values.flag, "true or false", True, bool)
+        over &= np.logical_not(sheet.called_off)
         for name in arrays.keys() & {"result", "home_score", "away_score"}:
             arrays[name] = np.where(over, arrays[name], np.nan)
     if "weight" in sheet:

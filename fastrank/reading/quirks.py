@@ -14,6 +14,7 @@ from .sheets import Sheet
 from .side_tables import read_table
 
 _FIRST_KICKOFF_TIMES = datetime.date(2001, 7, 1)
+_FIRST_OVERTIME = np.datetime64("1996-07-01")
 _LAST_UNFLAGGED_BOWLS = 2007
 # No American game starts between 06:00 and 11:00 UTC, so the local day turns in between.
 _DAY_TURNS = datetime.timedelta(hours=8)
@@ -25,7 +26,16 @@ _BOWL = re.compile(
 _KAGGLE_LAST_REGULAR_DAY = 132
 
 
-def american_days(sheet: Sheet) -> None:
+def college_scores(sheet: Sheet) -> None:
+    """With overtime no game ends 0-0, so that score marks one that was called off."""
+    _american_days(sheet)
+    called_off = sheet.known["date"] >= _FIRST_OVERTIME
+    for role in ("home_score", "away_score"):
+        called_off &= sheet.test(role, lambda text: text in ("0", "0.0"))
+    sheet.called_off = called_off
+
+
+def _american_days(sheet: Sheet) -> None:
     """Kick-off times in UTC as the local day of play, so that Saturday night is not Sunday."""
 
     if sheet.timezone:
@@ -54,7 +64,7 @@ def american_days(sheet: Sheet) -> None:
 
 
 def college_football_data(sheet: Sheet) -> None:
-    american_days(sheet)
+    college_scores(sheet)
     stage = sheet.columns["stage"].map(values.stage, np.int8)
     conference = sheet.test("notes", lambda text: "championship" in text.lower())
     conference &= _same_conference(sheet) & (stage == Stage.REGULAR)

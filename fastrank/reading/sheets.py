@@ -36,6 +36,7 @@ class Sheet:
     day_first: bool | None = None
     timezone: str | None = None
     known: dict[str, np.ndarray] = field(default_factory=dict)  # columns of `Rows` already settled
+    called_off: np.ndarray | bool = False  # rows that are unplayed, whatever their scores
     notes: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     undated: str = ""  # why dates were left out

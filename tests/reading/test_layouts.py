@@ -85,6 +85,12 @@ def test_utc_times_become_local_days(read, written, day):
     assert days(read(CFBD.replace("2005-09-04T02:30:00.000Z", written)))[0] == day
 
 
+def test_a_scoreless_tie_is_real_only_before_overtime(read):
+    text = CFBD.replace("fbs,30,Oak,,fcs,3", "fbs,0,Oak,,fcs,0")
+    assert listing(read(text))[0] == "Ash ? Oak"
+    assert listing(read(text.replace("2005", "1995")))[0] == "Ash 0-0 Oak"
+
+
 def test_a_lower_division_is_not_pooled(read):
     games = read(CFBD.replace("fbs", "ii"))
     assert not games.membership_known

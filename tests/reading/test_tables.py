@@ -70,6 +70,7 @@ def test_one_accent_far_down_a_file(write, encoding):
         ("\n\n" + HEADER + "\n,,,,\n".join(ROWS) + "\n\n", None),
         (TABLE.replace(",", " , ").replace("home", "HOME"), None),
         (TABLE.rstrip(), None),
+        (TABLE.replace("0\n", "0\r").replace("1\n", "1\r\r\n"), None),
         ("Results, 2023\n\nsep=,\n" + TABLE, "skipped 2 title rows"),
         (HEADER + HEADER.join(ROWS), "skipped 2 repeated headers"),
         (TABLE + "Source: the club\n", "1 row with no game (line 5)"),
