@@ -95,14 +95,16 @@ class Forecast(Report):
         return ", ".join(parts)
 
     @property
+    def remarks(self) -> tuple[str, ...]:
+        """How the games were read."""
+        apart = "No games connect some groups of teams; they are taken as equally strong."
+        split = bool(self.plan.network.group[-1].max())
+        return self.season.notes + self.rater.notes + self.ranking.remarks + (apart,) * split
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        notes = [*self.season.notes, *self.rater.notes]
-        if self.ranking.by_group and len(set(self.plan.network.group[-1])) > 1:
-            notes.append("No games connect some groups of teams; they are taken as equally strong.")
-        notes.append(
-            f"The Monte Carlo error of any of the odds is at most {0.5 / self.sims**0.5:.2%}."
-        )
-        return tuple(notes)
+        error = f"The Monte Carlo error of a team's odds is at most {0.5 / self.sims**0.5:.2%}."
+        return (*self.remarks, error)
 
     def __getitem__(self, team: Name) -> dict[str, Any]:
         """One team's row of `to_polars`."""

@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 
     from .result import Forecast
 
+_IN_WORDS = {
+    "first": "ranking first",
+    "conference_title": "the conference title",
+    "playoff": "the playoff",
+    "champion": "the championship",
+}
 _SURE = 3.0  # standard errors
 
 
@@ -93,5 +99,5 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
     cut = (f"Only the week's first {count} games are followed.",) * bool(
         count < np.count_nonzero(season.future_week == 0)
     )
-    heading = f"Next week's games and {whose} odds of: {event.replace('_', ' ')}"
-    return Swings(f"{heading} ({forecast.title})", table, forecast.notes[:-1] + cut)
+    heading = f"How next week's games move {whose} odds of {_IN_WORDS[event]}"
+    return Swings(f"{heading} ({forecast.title})", table, forecast.remarks + cut)

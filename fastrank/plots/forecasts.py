@@ -35,7 +35,7 @@ def plot_forecast(forecast: "Forecast", top: int) -> Figure:
     ranks.hlines(places, table["rank_best"], table["rank_worst"], "0.6", linewidth=2)
     ranks.plot(table["rank_median"], places, "o", color="0.2", markersize=4)
     ranks.set_xlabel("final rank: median and 90% range")
-    ranks.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ranks.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ranks.tick_params(labelleft=False)
     ranks.spines[["top", "right"]].set_visible(False)
     ranks.grid(alpha=0.25, linewidth=0.6)

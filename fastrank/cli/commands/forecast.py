@@ -9,6 +9,7 @@ from ..sink import Sink
 from ..source import Source
 
 _SYNTHETIC_CUT_OFF = "2000-10-14"  # seven of its twelve weeks
+_MOST_PLOTTED = 400
 
 
 @command
@@ -47,7 +48,7 @@ def forecast(
     ] = None,
     event: Annotated[
         str | None,
-        typer.Option(metavar="playoff|champion|conference-title|first", help="Whose odds swing."),
+        typer.Option(metavar="playoff|champion|conference-title|first", help="Which odds swing."),
     ] = None,
     sims: Annotated[str, typer.Option(metavar="N", help="Seasons to play, such as 1e6.")] = "10000",
     synthetic: Annotated[
@@ -84,10 +85,9 @@ def forecast(
         seed=seed,
     )
     count = parse_count("--sims", sims)
-    if swings is None:
-        result = play(sims=count, threads=threads, client=scheduler)
-        sink.emit(result, partial(result.plot, min(sink.top or 25, 400)))
-        return
     asked = (None if swings == "all" else swings, event and event.replace("-", "_"))
-    play(sims=1).swings(*asked)  # a misspelt name must not cost a long run
-    sink.emit(play(sims=count, threads=threads, client=scheduler).swings(*asked))
+    if swings is not None:
+        play(sims=1).swings(*asked)  # a misspelt name must not cost a long run
+    odds = play(sims=count, threads=threads, client=scheduler)
+    result = odds if swings is None else odds.swings(*asked)
+    sink.emit(result, partial(result.plot, min(sink.top, _MOST_PLOTTED)) if sink.top else None)
