@@ -71,6 +71,7 @@ def suggestion(word: object, known: Iterable[object]) -> str:
     spelled = {str(name).casefold(): str(name) for name in known}
     typed = str(word).casefold()
     nearest = difflib.get_close_matches(typed, spelled, n=3, cutoff=0.7)
+    nearest = nearest or [name for name in spelled if sorted(name) == sorted(typed)]
     nearest += [name for name in spelled if typed in name and name not in nearest][:3]
     nearest = nearest or difflib.get_close_matches(typed, spelled, n=3, cutoff=0.5)
     if not nearest:

@@ -90,7 +90,7 @@ def rank_intervals(
     """Each team's central interval of ranks, and its chance of a place in the top `top`.
 
     `bayes` and `sortacus` draw each team from its posterior. Other methods rate the games again
-    under random weights (Rubin's Bayesian bootstrap), which never removes a team or splits a league.
+    under random weights (Rubin's Bayesian bootstrap), which keeps every team and link.
     """
     if not isinstance(ranking, Ranking):
         raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
@@ -111,9 +111,9 @@ def rank_intervals(
             advance(len(chunk))
     ranks.sort(axis=0)
     beyond = int(draws * (1 - level) / 2)
-    low, high = ranks[beyond], ranks[-1 - beyond]
-    arranged = (ranking.arranged(values, 0) for values in (low, high, places / draws))
-    return RankIntervals(ranking, *arranged, top, level, draws)
+    by_node = ranks[beyond], ranks[-1 - beyond], places / draws
+    low, high, in_top = (ranking.arranged(values, 0) for values in by_node)
+    return RankIntervals(ranking, low, high, in_top, top, level, draws)
 
 
 def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, np.ndarray]:

@@ -1,12 +1,13 @@
 """Results as CSV, JSON and Parquet, and files that appear whole or not at all."""
 
 import contextlib
+import io
 import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import polars as pl
 
@@ -20,7 +21,7 @@ def write_frame(frame: pl.DataFrame, format: str, file: IO[bytes]) -> None:
     if format == "csv":
         _inert(frame).write_csv(file)
     elif format == "json":
-        frame.write_json(file)
+        frame.write_json(cast(io.IOBase, file))
         file.write(b"\n")
     else:
         frame.write_parquet(file)

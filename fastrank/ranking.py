@@ -156,7 +156,9 @@ class Ranking(Report):
 
         if self.by_group and "group" in table.columns:
             place = pl.int_range(pl.len()).over("group")
-            table = table.filter(place < top).head(4 * top)
+            any_ranked = pl.col("rank").is_not_null().any()
+            shown = (place < top) & (any_ranked.over("group") | ~any_ranked)
+            table = table.filter(shown).head(4 * top)
         else:
             table = table.head(top)
         blank = "status" in table.columns and table["status"].is_null().all()

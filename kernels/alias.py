@@ -15,7 +15,7 @@ def alias_table(first: np.ndarray, target: np.ndarray, chance: np.ndarray) -> np
     slots = np.empty((len(target), 3), np.uint32)
     load = np.empty(len(target))
     for row in range(len(first) - 1):
-        start, stop = np.int64(first[row]), np.int64(first[row + 1])
+        start, stop = int(np.int64(first[row])), int(np.int64(first[row + 1]))
         for slot in range(start, stop):
             load[slot] = chance[slot] * (stop - start)
             slots[slot, 0] = 0

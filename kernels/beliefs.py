@@ -70,7 +70,7 @@ def _evidence(
     product: np.ndarray,
     logs: np.ndarray,
 ) -> None:
-    """The product of a team's messages at these nodes. Edge e's is left at `messages[e * pitch]`."""
+    """A team's prior times its messages. Edge e's message is left at `messages[e * pitch]`."""
     table, mass, window, width = model.likelihood, beliefs.mass, beliefs.window, len(product)
     places = model.places
     for node in range(width):

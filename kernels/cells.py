@@ -133,7 +133,7 @@ def walk_cells(
             for side in range(1, 3):
                 if events[event, side] < len(visits):
                     visits[events[event, side]] += counts[events[event, 0]]
-                    steps -= np.int64(counts[events[event, 0]])
+                    steps -= int(np.int64(counts[events[event, 0]]))
     # A walker on an extra row is part-way through a step, and finishes it.
     drawn = LANE_STATE
     for walker in range(WALKERS):

@@ -19,7 +19,7 @@ def mix64(x: np.uint64) -> np.uint64:
 
 
 @inline
-def bits(key: np.uint64, index: int) -> np.uint64:
+def bits(key: np.uint64, index: int | np.uint64) -> np.uint64:
     return mix64(np.uint64(key) + (np.uint64(index) + np.uint64(1)) * GOLDEN)
 
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 
+import numpy as np
 from hypothesis import strategies as st
 
 import fastrank as fr
@@ -65,3 +66,26 @@ def results(draw, most_teams=8, connected=True):
         venue = draw(st.sampled_from(["home", "away", "neutral"]))
         games.append((f"T{winner}", f"T{loser}", low + margin, low, venue))
     return games
+
+
+def seasons(count, teams=12, games_per_team=6, change=None):
+    """Synthetic seasons from 2001 on, as columns for `from_results`; `change` may edit them."""
+    columns = {}
+    for year in range(count):
+        games = fr.synthetic(teams, games_per_team, seed=year % 2)
+        rows, names = games.played, np.array(games.teams)
+        won = rows.result == 1
+        season = {
+            "winners": np.where(won, names[rows.home], names[rows.away]),
+            "losers": np.where(won, names[rows.away], names[rows.home]),
+            "winner_score": np.maximum(rows.home_score, rows.away_score) + year % 5,
+            "loser_score": np.minimum(rows.home_score, rows.away_score),
+            "venue": np.where(won, "home", "away"),
+            "date": rows.date + 364 * (year + 1),
+            "season": np.full(len(rows), 2001 + year),
+        }
+        for name, values in season.items():
+            columns.setdefault(name, []).extend(values.tolist())
+    if change:
+        change(columns)
+    return fr.Games.from_results(**columns)

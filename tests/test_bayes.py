@@ -161,7 +161,16 @@ def test_bad_options_are_refused(options):
 
 
 def test_sortacus_gives_the_published_ratings(cli, data):
-    arguments = "--method sortacus --until 2015-11-14 --outsiders drop --format csv".split()
+    arguments = [
+        "--method",
+        "sortacus",
+        "--until",
+        "2015-11-14",
+        "--outsiders",
+        "drop",
+        "--format",
+        "csv",
+    ]
     ours = pl.read_csv(io.StringIO(cli("rank", data / "cfbd/2015.csv", *arguments).stdout))
     published = pl.read_csv(data / "published/sortacus_2015-11-14.csv")
     both = published.join(ours, on="team")
@@ -177,7 +186,7 @@ def test_a_real_season_matches_the_dense_grid(november_2015, method):
 
 @pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
 def test_baseball_matches_the_dense_grid(data, method):
-    national = "ATL CHN CIN HOU LAN MON NYN PHI PIT SDN SFN SLN".split()
+    national = ["ATL", "CHN", "CIN", "HOU", "LAN", "MON", "NYN", "PHI", "PIT", "SDN", "SFN", "SLN"]
     games = fr.read(data / "retrosheet/GL1984.TXT").select(members=national, outsiders="drop")
     assert_matches_the_dense_grid(method(games))
 

@@ -48,7 +48,7 @@ def bayes(
     furthest = np.abs(means).max()
     if furthest > _FURTHEST_PRIOR * spread:
         raise InputError(
-            f"a prior of {furthest:g} points needs a prior_sd of {furthest / _FURTHEST_PRIOR:g} or more"
+            f"a prior of {furthest:g} needs a prior_sd of {furthest / _FURTHEST_PRIOR:g} or more"
         )
     grid = _grid(_PRIOR_DEVIATIONS * spread + furthest, means, spread, noise, home)
     return _rank(games, grid, start, threads, leave_out=True)

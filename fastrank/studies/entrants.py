@@ -101,7 +101,7 @@ def _values(method: Method, name: str, value: Any) -> list[Any]:
 
 
 def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]) -> None:
-    """On a tiny league, so that a bad option is an error now and not a reason to skip each season."""
+    """On a tiny league, so that a bad option is an error now, not a reason to skip seasons."""
     league = synthetic(teams=6, games_per_team=5)
     trials = [first.options]
     for name, values in axes.items():

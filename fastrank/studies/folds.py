@@ -82,8 +82,8 @@ class Design:
         years = range(first.item().year, last.item().year + 1)
         for slot, cutoff in enumerate(self.cutoffs):
             spellings = [f"{year:04}-{cutoff}" for year in years] if len(cutoff) == 5 else [cutoff]
-            inside = [day for day in map(np.datetime64, spellings) if first <= day <= last]
-            yield from ((slot, day) for day in inside[:1])
+            days = np.array(spellings, "datetime64[D]")
+            yield from ((slot, day) for day in days[(first <= days) & (days <= last)][:1])
 
 
 def _weeks(season: Games) -> np.ndarray:

@@ -125,7 +125,7 @@ def _chances(trial: Trial, options: list[dict[str, Any]], fold: Fold) -> np.ndar
     venue = 1 - rows.neutral[fold.unseen]
     if trial.swept and len(known):
         grid = [each["p"] for each in options]
-        logs = log_shares(known, **options[0] | {"p": grid})
+        logs = log_shares(known, grid, **{k: v for k, v in options[0].items() if k != "p"})
         strength, edge = fitted_strengths(known, logs, by_group=True)
         # One column for each p. A team with no games yet is numbered -1, and is average.
         strength = np.vstack([strength.T, np.zeros(len(grid))])

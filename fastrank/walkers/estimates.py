@@ -47,7 +47,7 @@ def memory(visits: np.ndarray) -> float:
 
 
 def agrees(shares: np.ndarray, errors: np.ndarray, exact: np.ndarray) -> bool:
-    """Whether no share is further from the exact one than chance allows, but once in 10,000 runs."""
+    """Whether every share is as near the exact one as in all but one of 10,000 honest runs."""
     limit = np.interp(np.log10(len(shares)), range(len(_RARE_T)), _RARE_T)
     # A rarely seen team's error is too small whenever its share is, so it gets the error due to it.
     due = errors * np.sqrt(np.maximum(exact / np.maximum(shares, errors), 1).clip(max=4))
@@ -55,5 +55,5 @@ def agrees(shares: np.ndarray, errors: np.ndarray, exact: np.ndarray) -> bool:
 
 
 def _worth(chain: Chain) -> np.ndarray:
-    """What one visit to each team counts for: on the rate clock, the mean wait for its next step."""
+    """What one visit to each team counts for: on the rate clock, the mean wait for a step."""
     return 1 / chain.activity if chain.clock == "rate" else np.ones(len(chain.activity))

@@ -1,0 +1,24 @@
+"""Scores and paired intervals, one game at a time."""
+
+import math
+
+import numpy as np
+
+
+def scores(chances, results):
+    """Games right, mean log loss and mean Brier score."""
+    right = log_loss = brier = 0
+    for chance, result in zip(chances, results, strict=True):
+        if math.isclose(chance, 0.5, abs_tol=1e-9):
+            right += 0.5
+        else:
+            right += result if chance > 0.5 else 1 - result
+        log_loss -= result * math.log(chance) + (1 - result) * math.log(1 - chance)
+        brier += (chance - result) ** 2
+    return right, log_loss / len(results), brier / len(results)
+
+
+def paired_interval(first, second):
+    gaps = np.subtract(first, second)
+    reach = 1.96 * gaps.std(ddof=1) / math.sqrt(len(gaps))
+    return gaps.mean(), gaps.mean() - reach, gaps.mean() + reach
