@@ -13,6 +13,7 @@ from .leagues import seasons
 
 distributed = pytest.importorskip("distributed")
 
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 JOBS = {
     "simulate": lambda **where: fr.simulate(fr.synthetic(40), steps=3e8, **where).to_polars(),
     "forecast": lambda **where: fr.forecast(
@@ -29,15 +30,14 @@ JOBS = {
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
 
 
-class DiesOnThirdChunk(distributed.WorkerPlugin):
+class DiesMidway(distributed.WorkerPlugin):
     """Ends one worker's process, with no goodbye, while it holds results and more work."""
 
     name = "dies"
@@ -58,7 +58,7 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed_midway(client, j
     assert JOBS[job](client=client).equals(local)
 
     victim = min(client.run(os.getpid).values())
-    client.register_plugin(DiesOnThirdChunk(victim))
+    client.register_plugin(DiesMidway(victim))
     try:
         assert JOBS[job](client=client).equals(local)
     finally:
@@ -92,9 +92,8 @@ def test_an_unreachable_scheduler_is_a_clear_error():
 
 
 def test_a_cluster_that_loses_its_scheduler_is_a_clear_error():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with distributed.LocalCluster(
-        n_workers=1, processes=False, protocol="tcp", **options
+        n_workers=1, processes=False, protocol="tcp", **LOOPBACK
     ) as cluster:
         threading.Timer(2, cluster.close).start()
         with pytest.raises(fr.InputError, match="Dask"):

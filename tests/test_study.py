@@ -147,7 +147,7 @@ def test_a_carried_method_starts_from_the_season_before(games, method, options):
 
 def test_cut_offs_are_reported_apart(games):
     rest = fr.study(games, methods=["colley", "rpi"], predict="rest", cutoffs=["09-10", "09-25"])
-    assert rest.summary()["cutoff", "games"].rows()[:2] == [("09-10", 90), ("09-25", 48)]
+    assert rest.summary()["cutoff", "games"].rows()[:2] == [("09-10", 16 * 6), ("09-25", 7 * 6)]
     week = fr.study(games, methods="colley", cutoffs="2002-09-10")
     assert week.summary()["games"].to_list() == [6]
     assert week.seasons == (2002,)
