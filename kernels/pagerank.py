@@ -8,6 +8,17 @@ from .pairs import Table, row_product
 
 
 @kernel
+def split_votes(wins: Table, damping: float) -> None:
+    """Turns a table of wins into d P in place, by dividing each by its loser's losses."""
+    start, loser, weight = wins
+    losses = np.zeros(len(start) - 1)
+    for entry in range(len(loser)):
+        losses[loser[entry]] += weight[entry]
+    for entry in range(len(loser)):
+        weight[entry] *= damping / losses[loser[entry]]
+
+
+@kernel
 def _sweep(votes: Table, y: np.ndarray, out: np.ndarray) -> None:
     for team in range(len(y)):
         out[team] = y[team]

@@ -72,8 +72,9 @@ def cwr(
     y, passes, residual = fixed_point("cwr", settle_cwr, league, start, len(table[2]))
     above = np.empty(len(y))
     total, swing = surplus(league, y, above)
-    level = (total <= 1e-10 * swing)[groups]
-    z = np.where(level, even / sizes[groups], above / np.maximum(total, 1e-300)[groups])
+    # In a close round robin only all u equal is consistent, and the y that does it is the answer.
+    level = (total <= 1e-3 * swing)[groups]
+    z = np.where(level, np.maximum(y, 0) / sizes[groups], above / np.maximum(total, 1e-300)[groups])
     return Ranking(
         games, z, iterations=passes, residual=residual, accuracy=1e-9 / sizes[0], by_group=True
     )

@@ -36,7 +36,7 @@ def mlrmc_share(
     cap: float = CAP,
     win_share: float = WIN_SHARE,
 ) -> np.ndarray:
-    by_margin = lrmc_share(np.clip(margin, -cap, cap), venue, a, b)
+    by_margin = lrmc_share(np.minimum(np.maximum(margin, -cap), cap), venue, a, b)
     return win_share / 2 * (1 + np.sign(margin)) + (1 - win_share) * by_margin
 
 
@@ -131,5 +131,7 @@ def _rank(
 ) -> ChainRanking:
     rows, weight = games.played, games.weights(half_life)
     margin, venue = rows.margin, 1.0 - rows.neutral
-    to_home, to_away = share(margin, venue, *terms), share(-margin, -venue, *terms)
+    to_home = share(margin, venue, *terms)
+    # Subtraction would lose the digits of a tiny share.
+    to_away = 1 - to_home if to_home.max() < 0.999 else share(-margin, -venue, *terms)
     return rank_chain(Chain(games, weight * to_home, weight * to_away, clock))

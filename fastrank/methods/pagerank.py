@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import checks
 from ..games import Games
-from ..kernels.pagerank import settle_pagerank
+from ..kernels.pagerank import settle_pagerank, split_votes
 from ..ranking import Ranking
 from ..registry import method
 from ..solvers.fixed_point import fixed_point
@@ -23,10 +23,10 @@ def pagerank(games: Games, *, damping: float = DAMPING, half_life: float | None 
     """
     damping = checks.within("damping", damping, 0, _MOST_DAMPING)
     won, lost = won_and_lost(games.played, games.weights(half_life))
-    _, loser, wins = votes = by_pair(games, won, lost, keep_zeros=False)
-    wins *= damping / games.totals(lost, won).take(loser)
+    votes = by_pair(games, won, lost, keep_zeros=False)
+    split_votes(votes, damping)
     start = np.ones(len(games.teams))
-    y, passes, residual = fixed_point("pagerank", settle_pagerank, votes, start, len(wins))
+    y, passes, residual = fixed_point("pagerank", settle_pagerank, votes, start, len(games))
     return Ranking(
         games,
         y / y.sum(),
