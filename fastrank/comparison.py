@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from . import checks
 from .errors import InputError
 from .games import Games, Name
 from .games.field import repeats
 from .ranking import Ranking, team_column
-from .registry import find_method, require_games
+from .registry import find_method, require_games, share_options
 from .tables import Report, counted, printable, record_labels, text_table
 
 if TYPE_CHECKING:
@@ -169,7 +168,9 @@ def compare(
         methods = _USUAL_WITHOUT_SCORES if np.isnan(games.played.margin).any() else USUAL
     chosen = _labelled(methods)
     named = {label: find_method(it) for label, it in chosen.items() if not isinstance(it, Ranking)}
-    shares = _share_out(options or {}, named)
+    shares = dict(
+        zip(named, share_options(list(named.values()), options, list(named)), strict=True)
+    )
     rankings = {
         label: it if isinstance(it, Ranking) else named[label].run(games, shares[label])
         for label, it in chosen.items()
@@ -202,28 +203,6 @@ def _labelled(methods: Any) -> dict[str, str | Ranking]:
             label = f"{name}_{copy}"
         chosen[label] = it
     return chosen
-
-
-def _share_out(options: Mapping[str, Any], named: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each method's own options. One that names its method wins over one for all."""
-    if not isinstance(options, Mapping):
-        raise InputError("options must be a mapping of option to value")
-    shares: dict[str, dict[str, Any]] = {label: {} for label in named}
-    for key in sorted(options, key=lambda key: "." in str(key)):
-        owner, _, option = str(key).replace("-", "_").rpartition(".")
-        takers = [
-            label
-            for label, method in named.items()
-            if option in method.options and owner in ("", label, method.name)
-        ]
-        if not takers:
-            known = [f"{label}.{option}" for label in named for option in named[label].options]
-            raise InputError(
-                f"no method compared has the option {key!r}{checks.suggestion(key, known)}"
-            )
-        for label in takers:
-            shares[label][option] = options[key]
-    return shares
 
 
 def _ranks_by_node(games: Games, label: str, ranking: Ranking) -> np.ndarray:

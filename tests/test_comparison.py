@@ -42,7 +42,7 @@ def test_options_and_ready_rankings():
     )
     found = {label: ranking.settings["p"] for label, ranking in result.rankings.items()}
     assert found == {"random_walk": 0.9, "rwfl": 0.8, "random_walk_2": 0.6}
-    with pytest.raises(fr.InputError, match="no method compared has the option 'p'"):
+    with pytest.raises(fr.InputError, match="none of these methods has the option 'p'"):
         fr.compare(games, methods=["colley"], options={"p": 0.9})
     with pytest.raises(fr.InputError, match="other teams"):
         fr.compare(games, methods=[fr.colley(league("A>B"))])

@@ -94,6 +94,11 @@ def test_bad_priors(options, message):
         fr.least_squares(acc5(), **options)
 
 
+def test_a_prior_with_only_a_tie():
+    ranking = fr.least_squares(league("A=B"), prior={"A": 1}, carry=1, ridge=2)
+    assert ranking.values == pytest.approx([0.75, 0.25])
+
+
 def test_a_prior_must_be_in_points():
     with pytest.raises(fr.InputError, match="in points"):
         fr.least_squares(acc5(), prior=fr.colley(acc5()))

@@ -32,6 +32,7 @@ _OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": Constants._fields}
 # With b = 0, results with no circle of wins have no consistent ratings at all. So where circles
 # are scarce, a win counts as if the loser had this much more, in units of the mean rating.
 LEAST_WIN = 1e-4
+_DOUBLE_ROOT = 1e-5  # a tiny group may creep toward a rating of 0, and stop this short of it
 _WARM_UP, _TINY_GROUP = 300, 30
 
 
@@ -70,6 +71,9 @@ def cwr(
     doubtful = sizes[-1] <= _TINY_GROUP or (not constants.b and offset.any())
     start = settle_cwr(league, even, TOLERANCE, _WARM_UP, False)[0] if doubtful else even
     y, passes, residual = fixed_point("cwr", settle_cwr, league, start, len(table[2]))
+    if doubtful and constants.b:
+        y[(y < _DOUBLE_ROOT) & (sizes[groups] <= _TINY_GROUP)] = 0
+        y *= (sizes / np.bincount(groups, y))[groups]
     above = np.empty(len(y))
     total, swing = surplus(league, y, above)
     # In a close round robin only all u equal is consistent, and the y that does it is the answer.

@@ -65,7 +65,7 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
         mimic, unexplained = explain(venue, 1.0)
         weighted = weight * unexplained
         evidence = _dot(weighted, unexplained) + belief.rating_pull * _dot(mimic, mimic)
-        home_unknown = evidence + belief.home_pull <= 1e-12 * at_home
+        home_unknown = bool(evidence + belief.home_pull <= 1e-12 * at_home)
         if not home_unknown:
             shown = _dot(weighted, left) + belief.rating_pull * _dot(mimic, change)
             home_change = shown / (evidence + belief.home_pull)
