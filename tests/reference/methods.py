@@ -124,7 +124,7 @@ def cwr_map(games, b=1.0, gamma=6.0, home_win=1.0, home_loss=1.5):
     def image(z):
         u = wins @ z - b * losses @ (gamma / ranked - z)
         above = np.maximum(u - u[:ranked].min(), 0)
-        return above / above.sum() if above.sum() > 1e-9 else z
+        return above / above.sum() if above.sum() > 1e-5 else z  # else all u are equal
 
     return image
 
