@@ -8,7 +8,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import fastrank as fr
-from fastrank import output
+from fastrank import output, processes
 from fastrank.studies import trials
 
 from .leagues import acc5, league, seasons
@@ -186,6 +186,16 @@ def test_a_season_too_small_is_reported_and_the_rest_go_on():
 def test_threads_change_nothing(games):
     one, three = (fr.study(games, methods="all", threads=n).by_season() for n in (1, 3))
     assert one.equals(three)
+
+
+def test_worker_processes_change_nothing(games, monkeypatch):
+    options = {"methods": ["keener", *CARRIED], "grid": {"half_life": [30, 60]}}
+    local = fr.study(games, threads=1, **options).grid(by_season=True)
+    monkeypatch.setattr(processes, "_SECONDS_TO_REPAY", 0)
+    assert fr.study(games, threads=2, **options).grid(by_season=True).equals(local)
+    assert (
+        processes.process_pool(2).submit(eval, "'fastrank' in __import__('sys').modules").result()
+    )
 
 
 def test_working_memory_does_not_grow_with_the_seasons():

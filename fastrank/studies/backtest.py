@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..parallel import run_chunks
+from ..processes import run_python_chunks
 from ..progress import progress_bar
 from .entrants import Candidate
 from .folds import Design, Seasons
@@ -69,8 +70,10 @@ class Backtest:
         client: Any,
     ) -> Iterator[tuple[int, list[tuple[int, Any]]]]:
         """Each season with its trials' results, and where each trial's candidates start."""
-        chunks = (trial for year in years for trial in trials(self.seasons, year, candidates))
-        done = run_chunks(_labelled, (work, setting), chunks, threads=self.threads, client=client)
+        batches = [partial(trials, self.seasons, year, candidates) for year in years]
+        done = run_python_chunks(
+            _labelled, (work, setting), batches, threads=self.threads, client=client
+        )
         with progress_bar("Studying", len(years) * len(candidates), self.progress) as advance:
             for year, results in itertools.groupby(done, lambda result: result[0]):
                 parts = []

@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 
 from ..games.field import repeats
+from ..kernels.scoring import losses
 from ..ranking import team_column
 from ..walkers.estimates import Z_95
 from .backtest import Backtest, Pass
 from .entrants import Candidate
-from .scores import BINS, FIGURES, LOSSES, losses
+from .scores import BINS, FIGURES, LOSSES
 
 
 def labels(candidates: Sequence[Candidate]) -> pl.DataFrame:
@@ -87,7 +88,7 @@ def difference_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
         rows = backtest.seasons[year].rows
         order = np.argsort(row, kind="stable")
         games, starts, size = np.unique(row[order], return_index=True, return_counts=True)
-        loss = np.add.reduceat(np.array(losses(chances, rows.result[row]))[..., order], starts, 2)
+        loss = np.add.reduceat(losses(chances, rows.result[row])[..., order], starts, 2)
         times = repeats(rows)[games]
         sizes += [times.sum(), times @ size, times @ size**2]
         firsts += [(loss * times).sum(axis=2), (loss * (times * size)).sum(axis=2)]

@@ -130,7 +130,7 @@ def _chances(trial: Trial, options: list[dict[str, Any]], fold: Fold) -> np.ndar
         # One column for each p. A team with no games yet is numbered -1, and is average.
         strength = np.vstack([strength.T, np.zeros(len(grid))])
         gap = strength[known.field.node[home]] - strength[known.field.node[away]]
-        return chance_of(gap.T + np.outer(edge, venue))
+        return chance_of(np.ascontiguousarray(gap.T) + np.outer(edge, venue))
 
     hosts, guests = ([known.names[team] for team in side.tolist()] for side in (home, away))
     chances = np.full((len(options), len(home)), 0.5)
