@@ -169,7 +169,7 @@ def _score_against(
     lists: np.ndarray,
     tied: Whole,
     row: Whole,
-    count: int,
+    count: Whole,
     score: np.ndarray,
 ) -> None:
     """Each tied team's share of its games against the first `count` teams of `lists[row]`."""
