@@ -254,7 +254,7 @@ class Games:
         if isinstance(members, str | os.PathLike):
             from ..reading import read_members
 
-            sources += (os.fspath(members),)
+            sources += (os.path.expanduser(members),)
             members = read_members(members)
         if not isinstance(members, Iterable):
             raise InputError(f"members must be names or a file of names, not {members!r}")
