@@ -17,6 +17,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Never `nnan` or `ninf`: they make the convergence checks pass on garbage.
 _REORDERING = {"reassoc", "contract", "nsz", "arcp"}
+# A callee that is left as a call exists twice, alone and optimised again inside its caller. The
+# process that compiled runs one copy and those that load the cache the other, and they round apart.
+_ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
 
 
 def kernel(function: F) -> F:
@@ -39,16 +42,14 @@ def subroutine(function: F) -> F:
 
     It compiles sooner with no Python wrapper, and runs sooner with no reference counts.
     """
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(F, numba.njit(function, fastmath=_REORDERING, error_model="numpy", **options))
+    options = {"no_cpython_wrapper": True, "_nrt": False, **_ALWAYS}
+    return cast(F, numba.njit(function, fastmath=_REORDERING, **options))
 
 
 def _compile(function: F, fastmath: set[str] | bool) -> F:
     # Numba names cache files after the function and notices edits to its own file only.
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))
-    jit = functools.partial(
-        numba.njit, nogil=True, fastmath=fastmath, error_model="numpy", no_cfunc_wrapper=True
-    )
+    jit = functools.partial(numba.njit, nogil=True, fastmath=fastmath, **_ALWAYS)
     try:
         return cast(F, jit(cache=True)(function))
     except RuntimeError:  # no writable folder for the cache
