@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .games import Games
-from .games.field import repeats
+from .games.field import games_played, repeats
 from .kernels.projection import gap_moments
 from .solvers.margins import Belief, fit_margins
 
@@ -19,6 +19,7 @@ from .solvers.margins import Belief, fit_margins
 # pairs of games that guess is worth, and its limits.
 _USUAL_SHARE, _USUAL_SHARE_PAIRS, _SHARE_RANGE = 0.2, 30.0, (0.002, 0.4)
 _HOME_PULL = 25.0  # toward no edge, in games
+_PROVISIONAL_PULL = 3.0  # in games
 _LOGITS_PER_SIGMA = 1.7  # the logistic curve that is closest to the normal one
 _LEAST_SLOPE = 0.01  # per typical gap, so that the better rating is always the favourite
 _ROUNDING = 1e-9  # smaller typical gaps, beside the ratings' size, are ties
@@ -47,6 +48,8 @@ def fitted_strengths(
     values = np.ascontiguousarray(values, float)
     size = np.abs(values[:, 0]) + 1e-3
     strength = _centred(values, games.groups if by_group else None)
+    if games.field.provisional.any():
+        _temper_provisional(games, strength)
     dd, de, dv = gap_moments(strength, rows.home, rows.away, sums.count, sums.totals)
 
     # Least squares of e on the gap d and on v. A game's worth of doubt keeps a tiny league sane.
@@ -63,6 +66,14 @@ def fitted_strengths(
     scale = _LOGITS_PER_SIGMA / np.sqrt(1 + np.maximum(sums.ee - explained, 0) / sums.games)
     strength *= (scale * slope / typical)[:, None]
     return strength, scale * home
+
+
+def _temper_provisional(games: Games, strength: np.ndarray) -> None:
+    """One upset can top a ranking, so a team with few games plays mostly as such teams do."""
+    few = games.field.provisional
+    played = games_played(games.played, len(few))[few]
+    usual = strength[:, few].sum(axis=1, keepdims=True) / (few.sum() + 1)
+    strength[:, few] = usual + (strength[:, few] - usual) * played / (played + _PROVISIONAL_PULL)
 
 
 def _centred(values: np.ndarray, groups: np.ndarray | None) -> np.ndarray:

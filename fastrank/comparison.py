@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from .errors import InputError
+from .frames import team_column
 from .games import Games, Name
 from .games.field import repeats
-from .ranking import Ranking, team_column
-from .registry import find_method, require_games, share_options
+from .ranking import Ranking
+from .registry import find_method, require_games, share_options, usable_methods
 from .tables import Report, counted, printable, record_labels, text_table
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 USUAL = ("random_walk", "colley", "bradley_terry", "pagerank", "least_squares", "keener", "lrmc")
-_USUAL_WITHOUT_SCORES = (*USUAL[:4], "cwr", "rpi")
+_USUAL_WITHOUT_SCORES = (*USUAL[:4], "bayes", "rpi")
 _OWN_COLUMNS = ("rank", "team", "mean_rank", "record", "group", "method", "contradicted", "share")
 
 
@@ -160,13 +161,13 @@ def compare(
 ) -> Comparison:
     """Ranks side by side, with their mean, their correlations and the results they contradict.
 
-    `methods` are names, or rankings of these games; a mapping also gives them labels. Each of
-    `options` goes to every named method that takes it, or as "lrmc.a" to that method alone.
+    `methods` are names, "all", or rankings of these games; a mapping gives them labels. Each
+    of `options` goes to every named method that takes it, or as "lrmc.a" to that method alone.
     """
     require_games(games)
     if methods is None:
         methods = _USUAL_WITHOUT_SCORES if np.isnan(games.played.margin).any() else USUAL
-    chosen = _labelled(methods)
+    chosen = _labelled(methods, games)
     named = {label: find_method(it) for label, it in chosen.items() if not isinstance(it, Ranking)}
     shares = dict(
         zip(named, share_options(list(named.values()), options, list(named)), strict=True)
@@ -184,14 +185,17 @@ def compare(
     return Comparison(games, rankings, nodes[order], ranks[order])
 
 
-def _labelled(methods: Any) -> dict[str, str | Ranking]:
+def _labelled(methods: Any, games: Games) -> dict[str, str | Ranking]:
     if isinstance(methods, str | Ranking) or not isinstance(methods, Iterable):
         methods = [methods]
     if isinstance(methods, Mapping):
         pairs = [(str(label), it) for label, it in methods.items()]
     else:
+        every = [method.name for method in usable_methods(games)]
         pairs = [
-            (it.method if isinstance(it, Ranking) else find_method(it).name, it) for it in methods
+            (it.method if isinstance(it, Ranking) else find_method(it).name, it)
+            for given in methods
+            for it in (every if given == "all" else [given])
         ]
     if not pairs:
         raise InputError("name at least one method to compare")

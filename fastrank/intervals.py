@@ -1,7 +1,7 @@
 """How sure a rank is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from . import checks
 from .beliefs.result import BayesianRanking
 from .errors import InputError
-from .games.field import repeats
+from .frames import optional_column
+from .games import Games, Rows
+from .games.field import games_played, repeats
 from .parallel import run_chunks
 from .progress import progress_bar
 from .ranking import Ranking
@@ -62,11 +64,13 @@ class RankIntervals(Report):
     def to_polars(self) -> "pl.DataFrame":
         import polars as pl
 
-        added = {"rank_low": self.low, "rank_high": self.high, f"top_{self.top}": self.in_top}
-        ranked = pl.col("rank").is_not_null()
-        return self.ranking.to_polars().with_columns(
-            pl.when(ranked).then(pl.Series(values)).alias(name) for name, values in added.items()
-        )
+        ranked = self.ranking.ranks > 0
+        added = {
+            "rank_low": optional_column(self.low * ranked),
+            "rank_high": optional_column(self.high * ranked),
+            f"top_{self.top}": pl.Series(np.where(ranked, self.in_top, np.nan), nan_to_null=True),
+        }
+        return pl.DataFrame(self.ranking.to_polars().to_dict() | added)
 
     def for_reading(self, top: int) -> "pl.DataFrame":
         return self.ranking.leading(self.to_polars(), top)
@@ -90,7 +94,8 @@ def rank_intervals(
     """Each team's central interval of ranks, and its chance of a place in the top `top`.
 
     `bayes` and `sortacus` draw each team from its posterior. Other methods rate the games again
-    under random weights (Rubin's Bayesian bootstrap), which keeps every team and link.
+    under random weights (Rubin's Bayesian bootstrap), which keeps every team and link. Its prior is
+    one more win and loss for each team, or an unbeaten team would be unbeaten in every draw.
     """
     if not isinstance(ranking, Ranking):
         raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
@@ -142,7 +147,23 @@ def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standin
 
 def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:
     method, games = find_method(ranking.method), ranking.games
-    count = repeats(games.played)
+    rows, count = games.played, repeats(games.played)
+    each = 1 / games_played(rows, len(games.teams))
+    doubt = (each[rows.home] + each[rows.away]) / 2
+    shape, whole = count * np.array([1 + doubt, doubt]), count * (1 + 2 * doubt)
+    both_ways = rows.followed_by(rows.reversed())
     while True:
-        factors = np.maximum(rng.standard_gamma(count) / count, 1e-6)
-        yield method.function(games.reweighted(factors), **ranking.settings).standings
+        factors = np.maximum(rng.standard_gamma(shape) / whole, 1e-6).ravel()
+        drawn = _same_field(games, replace(both_ways, weight=both_ways.weight * factors))
+        yield method.function(drawn, **ranking.settings).standings
+
+
+def _same_field(games: Games, played: Rows) -> Games:
+    """Other games between the same opponents, with the same teams ranked and unranked."""
+    other = Games(games.teams, played)
+    numbers: dict[str, Any] = {
+        "source_row": np.arange(len(played)),
+        "node": np.arange(len(games.teams)),
+    }
+    vars(other).update(field=replace(games.field, played=played, **numbers), groups=games.groups)
+    return other

@@ -8,11 +8,12 @@ import numpy as np
 
 from . import checks
 from .errors import InputError
+from .frames import team_column
 from .games import Games, Name
 from .games.names import name_key
 from .prediction import odds_of
-from .ranking import Ranking, team_column
-from .tables import Report
+from .ranking import Ranking
+from .tables import Report, some
 
 if TYPE_CHECKING:
     import polars as pl
@@ -118,6 +119,13 @@ def predict(
     ]
     if ranking.by_group and any(len(set(pair)) > 1 for pair in groups):
         remarks.append("A prediction across groups assumes that the groups are equally strong.")
+    if few := [
+        n for n, node in nodes.items() if node is not None and games.field.provisional[node]
+    ]:
+        remarks.append(f"Too few games for a sure rating: {some(few)}.")
+    if signs.any() and not odds_of(ranking).home:
+        how = "; home= sets one" * ("home" in ranking.settings)
+        remarks.append(f"The venue counts for nothing, as this ranking has no home edge{how}.")
     found = matchups(ranking, teams, opponents, signs)
     teams, opponents = ([_as_spelled(games, name) for name in side] for side in (teams, opponents))
     return Matchups(ranking, teams, opponents, signs, found.gaps, found.chances, tuple(remarks))
@@ -143,7 +151,7 @@ def _stand_in(ranking: Ranking, name: Name) -> str:
         return f"{name} has no games, so it plays at its prior."
     if name_key(name) in map(name_key, _outsiders(games)):
         raise InputError(f"{name!r} is an outsider with no rating; outsiders='keep' rates it")
-    if name_key(name) not in map(name_key, games.names):
+    if games.listing.get(name) is None:
         raise InputError(f"unknown team {name!r}{checks.suggestion(name, games.names)}")
     return f"{name} has no games, so it plays as a newcomer."
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .frames import optional_column, rows_of, team_column
 from .games import Games, Name
 from .games.names import Directory
 from .standings import Standings, standings
@@ -85,7 +86,7 @@ class Ranking(Report):
     @cached_property
     def directory(self) -> Directory:
         """Finds a team's index in `teams`."""
-        return Directory(self.teams)
+        return Directory(self.teams, self.games.aliases)
 
     def __getitem__(self, team: Name) -> float:
         return float(self.ratings[self.directory[team]])
@@ -133,7 +134,7 @@ class Ranking(Report):
         import polars as pl
 
         table: dict[str, Any] = {
-            "rank": pl.Series(self.ranks).replace(0, None),
+            "rank": optional_column(self.ranks),
             "team": team_column(self.teams),
             "rating": self.ratings,
             **{
@@ -142,7 +143,7 @@ class Ranking(Report):
             "record": self.records,
         }
         if self.games.groups.any():
-            table["group"] = pl.Series(self.groups).replace(0, None)
+            table["group"] = optional_column(self.groups)
         if not self.ranks.all():
             table["status"] = self.standings.statuses()
         return pl.DataFrame(table)
@@ -152,17 +153,16 @@ class Ranking(Report):
 
     def leading(self, table: "pl.DataFrame", top: int) -> "pl.DataFrame":
         """The first `top` teams; where groups are ranked apart, of each of the largest groups."""
-        import polars as pl
-
         if self.by_group and "group" in table.columns:
-            place = pl.int_range(pl.len()).over("group")
-            any_ranked = pl.col("rank").is_not_null().any()
-            shown = (place < top) & (any_ranked.over("group") | ~any_ranked)
-            table = table.filter(shown).head(4 * top)
+            order = np.argsort(self.groups, kind="stable")
+            groups, ranked = self.groups[order], np.bincount(self.groups, self.ranks) > 0
+            place = np.arange(len(order)) - groups.searchsorted(groups)
+            shown = order[(place < top) & (ranked[groups] | ~ranked.any())]
+            table = rows_of(table, np.sort(shown)[: 4 * top])
         else:
             table = table.head(top)
-        blank = "status" in table.columns and table["status"].is_null().all()
-        return table.drop("status") if blank else table
+        blank = "status" in table.columns and table["status"].null_count() == len(table)
+        return table[:, [name for name in table.columns if name != "status" or not blank]]
 
     def _row_count(self) -> int:
         return len(self)
@@ -182,11 +182,3 @@ def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:
     if by_group:
         return (f"{split}; each is rated and ranked on its own, largest first.",)
     return (f"{split}; ranks across groups assume that the groups are equally strong.",)
-
-
-def team_column(teams: tuple[Name, ...] | list[Name]) -> "pl.Series":
-    """Names as a column: integers if all are, else text."""
-    import polars as pl
-
-    numbered = all(isinstance(team, int) for team in teams)
-    return pl.Series("team", teams if numbered else [str(team) for team in teams])

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from . import checks
 from .chains.exact import ChainRanking
 from .errors import InputError
@@ -15,6 +17,7 @@ from .games import Games
 from .ranking import Ranking
 
 F = TypeVar("F", bound=Callable[..., Ranking])
+Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Method:
     function: Callable[..., Ranking]
     defaults: Mapping[str, Any]  # every option that may be left out
     required: tuple[str, ...]  # options with no default, such as polls
-    needs_scores: bool
+    needs_scores: bool  # with its default options
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -50,8 +53,9 @@ class Method:
 _METHODS: dict[str, Method] = {}
 
 
-def method(*, needs_scores: bool = False) -> Callable[[F], F]:
+def method(*, needs_scores: bool | Callable[[Settings], bool] = False) -> Callable[[F], F]:
     """Register `function(games, *, options)`. Its games are checked and its settings recorded."""
+    wants_scores = needs_scores if callable(needs_scores) else lambda _: needs_scores
 
     def register(function: F) -> F:
         name, defaults = function.__name__, function.__kwdefaults__ or {}
@@ -59,16 +63,17 @@ def method(*, needs_scores: bool = False) -> Callable[[F], F]:
         @functools.wraps(function)
         def checked(games: Games, **options: Any) -> Ranking:
             require_games(games)
-            if needs_scores:
+            settings = defaults | options
+            if wants_scores(settings):
                 games.require_scores(name)
             ranking = function(games, **options)
             # The ranking is new and unshared, so it can be labelled without a copy.
-            vars(ranking).update(method=name, settings=defaults | options)
+            vars(ranking).update(method=name, settings=settings)
             return ranking
 
         _, *parameters = inspect.signature(function).parameters
         required = tuple(option for option in parameters if option not in defaults)
-        _METHODS[name] = Method(name, checked, defaults, required, needs_scores)
+        _METHODS[name] = Method(name, checked, defaults, required, wants_scores(defaults))
         return cast(F, checked)
 
     return register
@@ -86,6 +91,13 @@ def all_methods() -> Mapping[str, Method]:
     for module in pkgutil.iter_modules(package.__path__):
         importlib.import_module(f"{package.__name__}.{module.name}")
     return dict(sorted(_METHODS.items()))
+
+
+def usable_methods(games: Games) -> list[Method]:
+    """What "all" stands for: the methods that need nothing that these games lack."""
+    scored = not np.isnan(games.played.margin).any()
+    methods = [method for method in all_methods().values() if not method.required]
+    return [method for method in methods if scored or not method.needs_scores]
 
 
 def find_method(name: str) -> Method:

@@ -1,5 +1,6 @@
 """Results as tables and text. Users' names are shown as text, never acted on."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -89,8 +90,11 @@ class Table(Report):
     def formats(self) -> Mapping[str, str]:  # type: ignore[override]
         return self.styles
 
+    def __len__(self) -> int:
+        return len(self.frame)
+
     def to_polars(self) -> "pl.DataFrame":
-        return self.frame
+        return self.frame.clone()
 
 
 def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) -> str:
@@ -113,8 +117,8 @@ def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) 
 
 def _float_format(series: "pl.Series") -> str:
     """One number of decimals for a column, giving its largest value four or five digits."""
-    largest = series.filter(series.is_finite()).abs().max()
-    if not isinstance(largest, float) or largest == 0:
+    largest = max((abs(value) for value in series if value and math.isfinite(value)), default=0)
+    if not largest:
         return ".1f"
     exponent = int(f"{largest:e}".split("e")[1])
     return f".{max(0, 3 - exponent)}f" if -7 < exponent < 9 else ".3e"

@@ -14,11 +14,14 @@ from .vectors import (
     larger,
     load,
     multiply_add,
+    root,
     smaller,
     store,
 )
 
 LARGEST, TINY = 1e30, 1e-37
+# Of `Network.unit`. Without it, rounding errors in equal ratings would count as differences.
+LEAST_SPREAD = 0.01
 _ROUNDING = 5e-7
 _MOST_RELAXATIONS = 120  # and one for each team, since giving up then costs more
 _MOST_CONSISTENT_PASSES = 20_000
@@ -140,7 +143,7 @@ def _collect(
 
 
 @subroutine
-def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
+def settle(network: Network, block: Block, stage: int, tolerance: float) -> bool:
     """CWR's fixed point, on ratings with a mean of 1 in each group.
 
     As in the public method, each pass keeps some of the old ratings, which stops the swings.
@@ -191,13 +194,16 @@ def settle(network: Network, block: Block, stage: int, error: Lanes) -> bool:
             scale = 1.0 / (load(total, at) + kept)
             store(total, at, scale * members[at])
             store(swing, at, scale * kept - 1.0)
-        change = every(0.0)
+        change, squares = every(0.0), every(0.0)
         for team in range(size):
             if group[team] >= 0:
                 step = load(surplus, team) * load(total, group[team])
                 step = multiply_add(load(block.x, team), load(swing, group[team]), step)
                 add(block.x, team, step)
                 change = larger(change, absolute(step) - _ROUNDING * load(block.x, team))
+                squares += (load(block.x, team) - 1.0) * (load(block.x, team) - 1.0)
+        # Last week's spread is no guide: level teams have none, and one game can part them.
+        error = larger(root(squares / size), LEAST_SPREAD) * tolerance
         # A change that shrinks slowly leaves a larger error behind it.
         if all_within(change, 0.4 * error * smaller(larger(1.0 - change / before, 0.005), 0.3)):
             for team in range(size):

@@ -1,6 +1,6 @@
 """Rating a block of simulated seasons again, starting from the week before."""
 
-from .block_solvers import LARGEST, diagonal, eliminate, relax, settle
+from .block_solvers import LARGEST, LEAST_SPREAD, diagonal, eliminate, relax, settle
 from .jit import inline, subroutine
 from .networks import (
     CONSISTENT,
@@ -29,19 +29,16 @@ from .vectors import (
     store,
 )
 
-# Of `Network.unit`. Without it, rounding errors in equal ratings would count as differences.
-LEAST_SPREAD = 0.01
 _MOST_HOME_STEPS = 50
 
 
 @subroutine
 def rate(network: Network, block: Block, stage: int, tolerance: float) -> bool:
     """Set `block.strength` to within `tolerance`; false if that cannot be done."""
-    error = load(block.league, SPREAD) * tolerance
     if network.form == CONSISTENT:
-        solved = settle(network, block, stage, error)
+        solved = settle(network, block, stage, tolerance)
     else:
-        solved = _solve(network, block, stage, error)
+        solved = _solve(network, block, stage, load(block.league, SPREAD) * tolerance)
     return solved and _standardise(network, block, stage)
 
 

@@ -17,7 +17,7 @@ LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_lo
 JOBS = {
     "simulate": lambda **where: fr.simulate(fr.synthetic(40), steps=3e8, **where).to_polars(),
     "forecast": lambda **where: fr.forecast(
-        fr.synthetic(42), until="2000-10-15", sims=100_000, **where
+        fr.synthetic(42), until="2000-10-15", sims=600_000, **where
     ).to_polars(),
     "study": lambda **where: fr.study(
         seasons(12),

@@ -23,7 +23,7 @@ COMMANDS = {
 
 @pytest.fixture(params=COMMANDS)
 def run(request, cli, tmp_path):
-    """Runs the command on games such as "A>B, B=C*2, C?A": a win, a double tie, an unplayed game."""
+    """Runs it on games such as "A>B, B=C*2, C?A": a win, a double tie, an unplayed game."""
 
     def run(text, *options):
         lines = ["date,home,away,home_score,away_score,neutral,weight"]
@@ -52,7 +52,8 @@ def numbers(done):
 )
 def test_odd_little_leagues_give_finite_answers(run, text):
     found = numbers(run(text))
-    assert found and all(map(math.isfinite, found))
+    assert found or (run.name == "leverage" and ">" not in text)  # ties cannot be reversed
+    assert all(map(math.isfinite, found))
 
 
 def test_separate_groups_are_reported(run):

@@ -95,3 +95,18 @@ def test_bcs_through_the_command(cli, file, tmp_path):
         ("VT", 3),
         ("Miami", 4),
     ]
+
+
+def test_uneven_schedules_without_scores(data):
+    games = fr.read(data / "tennis/atp_matches_2023.csv")
+    assert fr.compare(games).teams[0] == "Novak Djokovic"
+    assert fr.compare(games).correlations.min() > 0.5
+    assert "misranks" in str(fr.cwr(games))
+    assert "misranks" not in str(fr.cwr(fr.read(data / "cfbd/2015.csv")))
+
+
+def test_all_is_every_method_that_the_games_allow():
+    bare = fr.Games.from_results(["A", "B", "A"], ["B", "C", "C"], week=[1, 2, 3])
+    methods = fr.compare(bare, methods="all").methods
+    assert "keller" in methods and not {"keener", "lrmc", "bcs"} & set(methods)
+    assert tuple(fr.study(bare, methods="all").summary()["method"]) == methods

@@ -153,7 +153,7 @@ def test_probabilities_stay_inside(method):
 
 def test_scores_are_asked_for_or_not_needed(method):
     bare = fr.Games.from_results(["A", "B"], ["B", "C"])
-    if all_methods()[method.__name__].needs_scores or method is fr.keener:
+    if all_methods()[method.__name__].needs_scores:
         with pytest.raises(fr.InputError, match=f"{method.__name__} needs scores"):
             method(bare)
     else:

@@ -101,6 +101,7 @@ def test_other_sports(data, name, until, method):
     games = fr.read(data / name)
     forecast = fr.forecast(games, until=until, playoff=None, sims=256)
     assert forecast.ranking.method == method
+    assert ("Taken as postseason" in str(forecast)) == ("massey" in name)
     past, future = forecast.season.past, forecast.season.future
     real = replace(games, rows=games.rows.take(games.rows.date >= past.date.min()))
     real = real.select(until=future.date.max())
@@ -198,3 +199,51 @@ def test_limits():
     ]:
         with pytest.raises(fr.InputError, match=f"{message}.* limit"):
             fr.forecast(fr.synthetic(teams, games), until=after_week(1))
+
+
+def test_one_early_result_does_not_cancel_the_games_before_it():
+    weeks = ["A B 3, C D 3", *["A C, B D"] * 4, "A D 1, B C"]
+    assert len(fr.forecast(season(*weeks), sims=1).season.future) == 9
+
+
+@pytest.mark.parametrize(
+    ("name", "until", "earned", "scheduled"),
+    [
+        ("howell/cf2010gms.txt", "2010-10-20", "Auburn > South Carolina", "Army > Navy"),
+        ("cfb_1869_2020.csv", "2015-10-24", "Iowa > Michigan State", "Iowa > Nebraska"),
+    ],
+)
+def test_title_games_are_left_out_where_no_conference_is_known(
+    data, name, until, earned, scheduled
+):
+    games = fr.read(data / name).select(until=until)
+    assert "schedule's shape" in str(fr.forecast(games, fix=scheduled, sims=1))
+    with pytest.raises(fr.InputError, match="no such game"):
+        fr.forecast(games, fix=f"{earned} on {'2010-12-04' if '2010' in until else '2015-12-05'}")
+
+
+@pytest.mark.parametrize(
+    ("name", "until"),
+    [("soccer/results.csv", "2022-11-15"), ("tennis/atp_matches_2023.csv", "2023-06-01")],
+)
+def test_later_rounds_of_knockouts_are_refused(data, name, until):
+    with pytest.raises(fr.InputError, match="would give results away"):
+        fr.forecast(fr.read(data / name), until=until)
+
+
+def test_title_games_that_are_filed_among_the_bowls_stand(data):
+    forecast = fr.forecast(fr.read(data / "cfbd/1998.csv"), until="1998-12-06", sims=32)
+    loser, winner = forecast["Kansas State"], forecast["Texas A&M"]
+    assert (loser["record"], loser["conference_title"]) == ("11-1", 0)
+    assert winner["conference_title"] == 1
+
+
+def test_baseball_gets_no_football_playoff(data):
+    forecast = fr.forecast(fr.read(data / "retrosheet/GL1984.TXT"), until="1984-09-01", sims=1)
+    assert forecast.events == ("first", "conference_title")
+
+
+def test_a_game_against_an_outsider_can_be_fixed():
+    games = season("A B 3", "A X, B X", "A Y")
+    forecast = fr.forecast(games, teams=one_conference("AB"), fix=["X > A", "A > Y"], sims=64)
+    assert (forecast["A"]["wins"], forecast["A"]["losses"]) == (2, 1)

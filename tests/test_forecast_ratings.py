@@ -10,7 +10,7 @@ from fastrank.forecasts.rules import RULES
 from fastrank.kernels import vectors
 from fastrank.kernels.jit import kernel
 
-from .forecasting import after_week, first_block, with_rows
+from .forecasting import after_week, first_block, season, with_rows
 from .leagues import results, scored
 
 WEEKLY, FINAL = 0.005, 0.001  # as docs/forecasts.md states
@@ -113,3 +113,9 @@ def test_the_vector_logarithm():
     expected = np.log(table.astype(float))
     in_place(table)
     assert table == pytest.approx(expected, rel=3e-7, abs=2e-7)
+
+
+@pytest.mark.parametrize("method", RULES)
+@pytest.mark.parametrize("played", ["A B 9, B A 9", "A B 9, B A 9, C D 9, D C 9"])
+def test_one_game_parts_level_teams(method, played):
+    assert_rerating_agrees(fr.forecast(season(played, "A B"), method=method, sims=32), range(4))

@@ -4,6 +4,7 @@ import datetime
 import itertools
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -178,3 +179,19 @@ def test_a_rank_counts_the_teams_ahead(teams):
 def test_a_tie_does_not_creep():
     ranks = shared_ranks(-np.arange(4.0), np.full(4, 0.6), np.zeros(4, int))
     assert ranks.tolist() == [1, 1, 3, 3]
+
+
+def test_a_span_passes_over_years_with_no_season():
+    games = league("A>B, B>C, C>A, A>B", season=[1870, 1870, 1872, 1872], week=[1, 2, 1, 2])
+    assert len(games.select(season=range(1870, 1873))) == 4
+    assert fr.study(games, seasons=range(1870, 1873)).seasons == (1870, 1872)
+    with pytest.raises(fr.InputError, match="no games in season 1871"):
+        games.select(season=[1870, 1871])
+
+
+def test_an_alias_finds_its_team_everywhere():
+    frame = pl.DataFrame({"winner": ["LSU", "USC"], "loser": ["USC", "Cal"]})
+    games = fr.read(frame, aliases={"Louisiana State": "LSU"}, members=["Louisiana State", "USC"])
+    assert fr.colley(games).rank("louisiana state") == 1
+    polls = pl.DataFrame({"team": ["USC", "Louisiana State"], "ap": [2, 1]})
+    assert fr.bcs(games, polls=polls, computers=["colley"]).teams[:2] == ("LSU", "USC")

@@ -12,23 +12,28 @@ import fastrank as fr
 
 WORKERS = """
 import concurrent.futures, multiprocessing, sys
-import fastrank as fr
+import fastrank as fr, polars
 
 def job(_):
     games = fr.read(sys.argv[2])
-    results = [
-        fr.random_walk(games).ratings,
-        fr.bayes(games).ratings,
-        fr.simulate(games, steps=2e7, threads=2).visits,
-        fr.sweep(games, p=[0.6, 0.9]).ratings,
+    ranking, swept = fr.random_walk(games), fr.sweep(games, p=[0.6, 0.9])
+    forecast = fr.forecast(games, until="2000-09-30", teams=sys.argv[3], sims=500)
+    study = fr.study(games, methods=["colley", "random_walk"], grid={"p": [0.6, 0.8]})
+    reports = [
+        *(ranking, fr.bayes(games), fr.compare(games), fr.predict(ranking, "0", "1")),
+        *(fr.simulate(games, steps=2e7, threads=2), fr.rank_intervals(ranking, draws=20)),
+        *(swept, swept.in_top(2), swept.swaps("0", "1"), fr.inspect(sys.argv[2])),
+        *(fr.leverage(games, "0"), fr.explain(games, "0"), forecast, forecast.swings(), study),
     ]
-    print(fr.colley(games), file=sys.stderr)
-    results.append(fr.forecast(games, until="2000-09-30", sims=500).to_polars()["wins"].to_numpy())
-    results.append(fr.study(games, methods=["colley", "lrmc"]).summary()["log_loss"].to_numpy())
-    return [result.tolist() for result in results]
+    for plot in (ranking.plot, swept.plot, forecast.plot, study.plot, study.plot_methods):
+        plot()
+    tables = [study.by_season(), study.calibration(), study.predictions(), study.ratings()]
+    tables += [report.to_polars() for report in reports]
+    return [table.rows() for table in tables], [report.text(3) for report in reports]
 
 if __name__ == "__main__":
     expected = job(0)
+    polars.DataFrame({"a": [2, 1], "b": 0}).sort("a")  # its threads do not survive a fork
     if sys.argv[1] == "threads":
         pool = concurrent.futures.ThreadPoolExecutor(3)
     else:
@@ -43,7 +48,7 @@ def python(*arguments, **options):
         [sys.executable, *map(str, arguments)],
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=25,
         **options,
     )
     assert done.returncode == 0, done.stderr
@@ -58,7 +63,18 @@ def test_users_own_workers_get_the_same_answers(pool, tmp_path):
     lines = ["date,home,away,home_score,away_score", *(",".join(map(str, row)) for row in table)]
     (tmp_path / "games.csv").write_text("\n".join(lines))
     (tmp_path / "script.py").write_text(WORKERS)
-    assert python(tmp_path / "script.py", pool, tmp_path / "games.csv").stdout == "True\n"
+    (tmp_path / "teams.csv").write_text(
+        "team,conference\n" + "".join(f"{n},X\n" for n in range(15))
+    )
+    assert python("script.py", pool, "games.csv", "teams.csv", cwd=tmp_path).stdout == "True\n"
+
+
+def test_fresh_and_cached_kernels_round_alike(tmp_path):
+    script = "import fastrank as fr; print(fr.pagerank(fr.synthetic()).values.tolist())"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fresh, cached = (python("-c", script, env=environment).stdout for _ in range(2))
+    assert list(tmp_path.rglob("*.nbi"))
+    assert fresh == cached
 
 
 def test_with_nowhere_to_cache_it_compiles_and_says_so(tmp_path):

@@ -18,12 +18,14 @@ def test_two_teams_posteriors_give_the_chance_of_first_place():
     assert (found.low.tolist(), found.high.tolist()) == ([1, 1], [2, 2])
 
 
-@pytest.mark.parametrize("weight", [None, [2, 1]])
-def test_resampling_two_wins_and_a_loss_puts_the_leader_first_three_times_in_four(weight):
-    """Its share of the weight is Beta(2, 1), which passes 1/2 with probability 3/4."""
-    games = league("A>B, B>A" if weight else "A>B, A>B, B>A", weight=weight)
-    found = fr.rank_intervals(fr.colley(games), top=1, draws=3000)
-    assert found.in_top == pytest.approx([0.75, 0.25], abs=0.025)
+@pytest.mark.parametrize(
+    ("text", "weight", "chance"),
+    [("A>B", None, 3 / 4), ("A>B, A>B, B>A", None, 11 / 16), ("A>B, B>A", [2, 1], 11 / 16)],
+)
+def test_resampling_two_teams_follows_laplaces_rule(text, weight, chance):
+    """The leader's share of the weight is Beta(1 + wins, 1 + losses), and must pass 1/2."""
+    found = fr.rank_intervals(fr.colley(league(text, weight=weight)), top=1, draws=3000)
+    assert found.in_top == pytest.approx([chance, 1 - chance], abs=0.025)
 
 
 def test_tied_teams_share_the_places():

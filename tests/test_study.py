@@ -226,8 +226,8 @@ def test_working_memory_does_not_grow_with_the_seasons():
         ({"predict": "month"}, "predict must be"),
         ({"predict": "rest"}, "needs a cut-off"),
         ({"predict": "postseason"}, "no game is marked as postseason"),
-        ({"cutoffs": "13-45"}, "cut-off must be a date"),
-        ({"seasons": 1999}, "no games in 1999"),
+        ({"cutoffs": "13-45"}, "cut-off must be a day"),
+        ({"seasons": 1999}, "no games in season 1999"),
         ({"tune": 2001}, "nothing to tune"),
         ({"tune": 2001, "seasons": [2001, 2002]}, "both tuned on and reported"),
         ({"tune": range(2001, 2005)}, "none is left"),
@@ -272,7 +272,8 @@ def test_the_best_model_beats_the_files_elo_a_week_ahead(cfbd):
     found = fr.study(
         cfbd, methods={"least_squares": grid}, tune=range(2005, 2013), seasons=range(2013, 2023)
     )
-    assert found.summary()["games"][0] == 7425
+    # One more row carries an Elo: Akron at Buffalo in 2022, which was called off and stands as 0-0.
+    assert found.summary()["games"][0] == 7424
     assert found.summary()["log_loss"][0] <= 0.526
 
 
@@ -306,3 +307,17 @@ def test_an_interrupted_write_leaves_the_old_file(cli, tmp_path, monkeypatch):
     assert cli("study", source, "-o", target).returncode == 130
     assert target.read_text() == "earlier work"
     assert sorted(tmp_path.iterdir()) == [source, target]
+
+
+def test_a_cut_off_outside_the_seasons_is_not_passed_over(games):
+    with pytest.raises(fr.InputError, match="06-01 falls within no season"):
+        fr.study(games, cutoffs=["09-20", "06-01"])
+    with pytest.raises(fr.InputError, match="not '02-29'"):
+        fr.study(games, cutoffs="02-29")
+    assert "no cut-off falls" in fr.study(games, cutoffs="2002-09-20").skipped[2001]
+
+
+def test_weeks_label_the_tables_of_undated_games():
+    found = fr.study(league("A>B, B>C, A>C", week=[1, 2, 3]))
+    assert found.predictions()["week"].to_list() == [1, 2, 3]
+    assert found.ratings().filter(team="A")["week"].to_list() == [1, 2, 3]

@@ -71,7 +71,7 @@ class Source:
 
     def select(self, games: "Games") -> "Games":
         games = games.select(
-            season=_years(self.season) if self.season else None,
+            season=parse_years(self.season) if self.season else None,
             until=self.until,
             outsiders=self.outsiders,
             members=self.members,
@@ -98,7 +98,7 @@ def _columns(assignments: list[str]) -> dict[str, str | int | None]:
     return columns
 
 
-def _years(spans: list[str]) -> list[int]:
+def parse_years(spans: list[str]) -> list[int]:
     years: list[int] = []
     for span in ",".join(spans).split(","):
         ends = span.strip().split("-")

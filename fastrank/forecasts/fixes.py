@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,20 +24,22 @@ def fixed_results(fixes: Fix | Iterable[Fix], season: Season) -> tuple[np.ndarra
         fixes = [fixes]
     if not isinstance(fixes, Iterable):
         raise InputError(f"fix must be a list of results, not {fixes!r}")
-    rows = season.future
+    names = season.listing.names
+    every = replace(season.rows, home=season.sides[0], away=season.sides[1])
+    past, rows = (every.take(np.isnan(every.result) == to_come) for to_come in (False, True))
     said: list[str] = []
     results, by = np.full(len(rows), DRAWN), np.zeros(len(rows), int)
     for fix in fixes:
         name, opponent, result, day = _parsed(fix)
-        team = season.directory[name]
-        other = None if opponent is None else season.directory[opponent]
-        words = _in_words(season, team, other, result, day)
+        team = season.listing[name]
+        other = None if opponent is None else season.listing[opponent]
+        words = _in_words(names, team, other, result, day)
         games, wanted = _games_of(rows, team, other, result, day)
         if not games.any():
-            _check_played(season, words, team, other, result, day)
+            _check_played(past, words, team, other, result, day)
         if (clash := games & (results != DRAWN) & (results != wanted)).any():
             game = clash.argmax()
-            meeting = f"{season.teams[rows.home[game]]} v {season.teams[rows.away[game]]}"
+            meeting = f"{names[rows.home[game]]} v {names[rows.away[game]]}"
             raise InputError(f"'{words}' contradicts '{said[by[game]]}' in {meeting}")
         results[games], by[games] = wanted[games], len(said)
         said.append(words)
@@ -62,11 +65,11 @@ def _parsed(fix: object) -> tuple[Name, Name | None, float, np.datetime64 | None
 
 
 def _in_words(
-    season: Season, team: int, other: int | None, result: float, day: np.datetime64 | None
+    names: Sequence[Name], team: int, other: int | None, result: float, day: np.datetime64 | None
 ) -> str:
     if other is None:
-        return f"{season.teams[team]} {'wins' if result else 'loses'} out"
-    words = f"{season.teams[team]} {'beats' if result == 1 else 'ties'} {season.teams[other]}"
+        return f"{names[team]} {'wins' if result else 'loses'} out"
+    words = f"{names[team]} {'beats' if result == 1 else 'ties'} {names[other]}"
     return words if day is None else f"{words} on {day}"
 
 
@@ -84,7 +87,7 @@ def _games_of(
 
 
 def _check_played(
-    season: Season,
+    past: Rows,
     words: str,
     team: int,
     other: int | None,
@@ -94,8 +97,8 @@ def _check_played(
     """A fix that touches no game to come must repeat a real result."""
     if other is None:
         raise InputError(f"cannot fix '{words}': it has no scheduled games left")
-    games, wanted = _games_of(season.past, team, other, result, day)
+    games, wanted = _games_of(past, team, other, result, day)
     if not games.any():
         raise InputError(f"cannot fix '{words}': no such game is on the regular-season schedule")
-    if (season.past.result != wanted)[games].any():
+    if (past.result != wanted)[games].any():
         raise InputError(f"'{words}' contradicts a game that was played; flip reverses one")

@@ -17,6 +17,7 @@ from ..games import Name
 from ..games.names import name_key
 from ..kernels.playoffs import Bracket
 from ..tables import counted
+from .league import is_football_length
 from .season import MAX_TEAMS, Season
 
 
@@ -128,7 +129,8 @@ def _of_year(year: int) -> Playoff:
 
 def _usual(season: Season) -> Playoff | None:
     """The latest format up to the season's year that fits the league, if it has conferences."""
-    for year in sorted(FORMATS, reverse=True) if season.league.conferences else ():
+    college = season.league.conferences and is_football_length(season.rows)
+    for year in sorted(FORMATS, reverse=True) if college else ():
         if year <= max(season.year, min(FORMATS)):
             try:
                 bracket_of(FORMATS[year], season)

@@ -9,7 +9,7 @@ import numpy as np
 from .. import checks
 from ..errors import InputError
 from ..games import Games, Name, Rows
-from ..games.names import Directory, name_key
+from ..games.names import name_key
 from ..tables import some
 
 _YES_OR_NO = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
@@ -18,6 +18,7 @@ _NO_CONFERENCE = ("", "na", "none", "independent", "independents", "fbsindepende
 # stand in: it took twelve members until 2016.
 _TITLE_GAME_MEMBERS, _LATER_TITLE_GAME_MEMBERS, _LATER = 12, 8, 2017
 _LEAST_MEMBERS = 3
+_MOST_FOOTBALL_GAMES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,12 @@ class League:
         return np.where(home == self.conference[rows.away], home, -1)
 
 
+def is_football_length(rows: Rows) -> bool:
+    """Whether college football's title games and playoffs are a fair guess for this schedule."""
+    sides = np.append(rows.home, rows.away)
+    return bool(np.median(np.bincount(sides)[sides]) <= _MOST_FOOTBALL_GAMES)
+
+
 def league_from_games(games: Games, year: int) -> League:
     """Each team's conference as its first game gives it."""
     rows = games.rows.take(np.lexsort((games.rows.date, games.rows.stage)))
@@ -57,10 +64,11 @@ def league_from_games(games: Games, year: int) -> League:
     real[:-1] &= sizes >= _LEAST_MEMBERS
     conference[~real[conference]] = -1
     enough = _LATER_TITLE_GAME_MEMBERS if year >= _LATER else _TITLE_GAME_MEMBERS
-    note = (
-        f"With no teams table there are no divisions, and a title game takes {enough} members.",
-    ) * bool((conference >= 0).any())
-    return League(games.conferences, conference, np.zeros_like(conference), sizes >= enough, note)
+    football = is_football_length(rows)
+    rule = f"a title game takes {enough} members" if football else "no title games"
+    note = (f"With no teams table there are no divisions, and {rule}.",)
+    held = (sizes >= enough) & football
+    return League(games.conferences, conference, np.zeros_like(conference), held, note)
 
 
 def league_from_table(games: Games, table: Any) -> tuple[list[Name], League]:
@@ -69,11 +77,11 @@ def league_from_table(games: Games, table: Any) -> tuple[list[Name], League]:
 
     source = os.fspath(table) if isinstance(table, str | os.PathLike) else "the teams table"
     frame = read_table(table)
-    lines, columns = frame["line"], frame.drop("line").fill_null("").to_dict(as_series=False)
+    columns = {column.name: [cell or "" for cell in column] for column in frame.iter_columns()}
+    lines = columns.pop("line")
     if "team" not in columns:
         raise InputError(f"{source} needs a column named team; it has {some(list(columns))}")
     blank = [""] * len(columns["team"])
-    known = Directory(games.names)
     playing = np.zeros(len(games.names), bool)
     playing[games.rows.home] = playing[games.rows.away] = True
 
@@ -84,7 +92,7 @@ def league_from_table(games: Games, table: Any) -> tuple[list[Name], League]:
     title_game: dict[str, bool] = {}
     fields = (columns.get(name, blank) for name in ("conference", "division", "title_game"))
     for line, name, group, part, title in zip(lines, columns["team"], *fields, strict=True):
-        place, team = f"{source}, line {line}", known.get(name)
+        place, team = f"{source}, line {line}", games.listing.get(name)
         if team is None or not playing[team]:
             hint = checks.suggestion(name, games.names) if team is None else " in this season"
             raise InputError(f"{place}: {name!r} has no games{hint}")

@@ -8,7 +8,6 @@ import numpy as np
 from ..games import Games, Rows, Stage
 from ..kernels.vectors import LANES
 from .plan import outcome_rows, play
-from .season import joined
 
 if TYPE_CHECKING:
     from .result import Forecast
@@ -36,5 +35,6 @@ def replay(forecast: "Forecast", number: int) -> Games:
     columns = {"result": drawn.result}
     if not np.isnan(season.past.margin).all():
         columns |= {"home_score": drawn.home_score, "away_score": drawn.away_score}
-    played = season.games(joined(season.past, replace(joined(season.future, titles), **columns)))
+    later = replace(season.future.followed_by(titles), **columns)
+    played = season.games(season.past.followed_by(later))
     return replace(played, source_notes=("The later games are simulated.",))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from .. import checks
+from ..frames import team_column
 from ..games import Games, Name, Stage
 from ..games.names import Directory
 from ..kernels.seasons import Plan
 from ..kernels.tallies import EVENTS, Counts
-from ..ranking import Ranking, team_column
+from ..ranking import Ranking
 from ..tables import Report, counted, record_labels
 from .formats import Playoff
 from .model import GameModel
@@ -104,14 +105,15 @@ class Forecast(Report):
     @property
     def notes(self) -> tuple[str, ...]:
         error = f"The Monte Carlo error of a team's odds is at most {0.5 / self.sims**0.5:.2%}."
-        return (*self.remarks, error)
+        committee = f"The playoff is chosen by {self.rater.method.name}, not as a committee would."
+        return (*self.remarks, *[committee] * bool(self.playoff), error)
 
     def __getitem__(self, team: Name) -> dict[str, Any]:
         """One team's row of `to_polars`."""
         return self._table.row(self._place(team), named=True)
 
     def _place(self, team: Name) -> int:
-        return Directory(self.teams)[team]
+        return Directory(self.teams, self.season.listing.aliases)[team]
 
     def to_polars(self) -> "pl.DataFrame":
         return self._table.clone()
@@ -186,10 +188,12 @@ class Forecast(Report):
         import polars as pl
 
         table = self._table.head(top)
-        spread = pl.format("{}-{}", "rank_best", "rank_worst").alias("90% range")
+        ends = zip(table["rank_best"], table["rank_worst"], strict=True)
+        spread = pl.Series("90% range", [f"{best}-{worst}" for best, worst in ends])
         first = ("team", "conference", "record", "wins", "losses", "ties", "rank")
-        odds = self.events[bool(self.playoff) :]
-        return table.select(*(name for name in first if name in table.columns), spread, *odds)
+        before = [table[name] for name in first if name in table.columns]
+        odds = [table[name] for name in self.events[bool(self.playoff) :]]
+        return pl.DataFrame([*before, spread, *odds])
 
     def swings(self, team: Name | None = None, event: str | None = None) -> "Swings":
         """How each of next week's games moves a team's odds; with no team, each team's own game.

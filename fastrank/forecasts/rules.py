@@ -9,9 +9,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..games import Games, Rows
+from ..kernels.block_solvers import LEAST_SPREAD
 from ..kernels.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
-from ..kernels.rerating import LEAST_SPREAD
-from ..methods.cwr import _few_circles, cwr_constants, cwr_terms
+from ..methods.cwr import cwr_constants, cwr_terms, few_circles
 from ..methods.least_squares import MarginRanking
 from ..prediction import strengths
 from ..priors import Prior
@@ -141,7 +141,7 @@ def _cwr(season: Season, ranking: Ranking) -> Rule:
         return Rule(CONSISTENT, partial(cwr_terms, constants=constants))
     games = ranking.games
     wins = by_pair(games, *cwr_terms(games.played, constants)[:2], keep_zeros=False)
-    if games.groups.any() or _few_circles(wins, games.groups).any():
+    if games.groups.any() or few_circles(wins, games.groups).any():
         raise InputError(
             "cwr on wins alone is too unstable to forecast with until circles of wins link "
             "most teams; use another variant, or a later cut-off"

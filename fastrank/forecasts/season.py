@@ -1,22 +1,19 @@
 """A season split at the cut-off, with nothing left of what happened after it."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..games import Games, Name, Rows, Stage
+from ..games import Games, Name, Rows
 from ..games.field import repeats
 from ..games.names import Directory
-from ..tables import counted, some
 from .league import League, league_from_games, league_from_table
-from .stages import unmarked_bowls, with_title_games
+from .stages import usable_rows
 
 MAX_TEAMS, MAX_GAMES, MAX_WEEKS = 1_000, 50_000, 120
-_GRACE = np.timedelta64(7, "D")  # a game with no score that is older than this was called off
-_A_TUESDAY = 5  # in days from 1970; a week ends with Monday night's game
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +31,8 @@ class Season:
     future_week: np.ndarray  # from 0, with no gaps
     paired: Rows  # title games that are not played yet, but whose teams are certain
     notes: tuple[str, ...]
+    listing: Directory  # every name in the games, pooled teams' too
+    sides: np.ndarray  # [(home, away), game of `rows`]: indices into `listing`
 
     @property
     def weeks(self) -> int:
@@ -42,11 +41,11 @@ class Season:
     @cached_property
     def rows(self) -> Rows:
         """The past games, and then those to come."""
-        return joined(self.past, self.future)
+        return self.past.followed_by(self.future)
 
     @cached_property
     def directory(self) -> Directory:
-        return Directory(self.teams[: len(self.teams) - self.pooled])
+        return Directory(self.teams[: len(self.teams) - self.pooled], self.listing.aliases)
 
     def games(self, rows: Rows) -> Games:
         """These rows as games that the public methods rate."""
@@ -54,11 +53,6 @@ class Season:
         rows = replace(rows, home_outsider=rows.home == pool, away_outsider=rows.away == pool)
         names = self.teams[: len(self.teams) - self.pooled] + ("",) * self.pooled
         return Games(names, rows, self.league.conferences, membership_known=True)
-
-
-def joined(first: Rows, second: Rows) -> Rows:
-    names = [column.name for column in fields(Rows)]
-    return Rows(**{name: np.append(getattr(first, name), getattr(second, name)) for name in names})
 
 
 def split_season(games: Games, table: Any) -> Season:
@@ -74,7 +68,7 @@ def split_season(games: Games, table: Any) -> Season:
     rows = replace(games.rows, weight=games.rows.weight / copies)
     rows = rows.take(np.arange(len(rows)).repeat(copies.astype(int)))
     rows = _without_later_results(rows, games.until)
-    rows, week, paired, left_out = _staged(rows, league, games)
+    rows, week, paired, left_out = usable_rows(rows, league, games)
 
     # Who is pooled or provisional follows from the whole schedule, not from the first weeks.
     whole = replace(games, rows=replace(rows, result=np.ones(len(rows))), until=None)
@@ -84,6 +78,7 @@ def split_season(games: Games, table: Any) -> Season:
     source[field.node[field.node >= 0]] = np.flatnonzero(field.node >= 0)
     league = league.among(np.where(field.provisional, -1, source))
     kept = field.source_row
+    sides = np.array([rows.home[kept], rows.away[kept]])
     rows = replace(field.played, result=rows.result[kept])
     rows = replace(
         rows,
@@ -103,7 +98,8 @@ def split_season(games: Games, table: Any) -> Season:
     if len(weeks) > MAX_WEEKS:
         raise InputError(f"{len(weeks):,} weeks to play is past a forecast's limit of {MAX_WEEKS}")
     if not len(order) and not league.conferences:
-        notes += ("No games are left to play; until sets an earlier cut-off.",)
+        how = "blank the later scores" if np.isnat(rows.date).any() else "give until"
+        notes += (f"No games are left to play; {how} for an earlier cut-off.",)
     notes = (
         *games.source_notes,
         *notes,
@@ -123,6 +119,8 @@ def split_season(games: Games, table: Any) -> Season:
         future_week,
         rows.take(paired),
         notes,
+        games.listing,
+        sides[:, np.append(np.flatnonzero(known), order)],
     )
 
 
@@ -156,59 +154,3 @@ def _without_later_results(rows: Rows, until: np.datetime64 | None) -> Rows:
             swap, [away, home], [home, away]
         )
     return replace(rows, **columns)
-
-
-def _staged(
-    rows: Rows, league: League, games: Games
-) -> tuple[Rows, np.ndarray, np.ndarray, list[str]]:
-    """The rows that a forecast may use, their weeks, which are certain pairings, and notes."""
-    notes = []
-    postseason = rows.stage == Stage.POSTSEASON
-    marked = (rows.stage != Stage.REGULAR).any()
-    if (played := postseason & ~np.isnan(rows.result)).any():
-        notes.append(f"{counted(played.sum(), 'postseason result')} not used.")
-    rows = rows.take(~postseason)
-    if not len(rows):
-        raise InputError("these games are all postseason games; a forecast needs a regular season")
-    week, unknown = _weeks(rows), np.isnan(rows.result)
-    stage, counts = with_title_games(rows, week, league)
-    rows = replace(rows, stage=stage, conference_game=counts)
-
-    dates = rows.date[~unknown & ~np.isnat(rows.date)]
-    called_off = unknown & (rows.date < dates.max() - _GRACE if len(dates) else False)
-    if called_off.any():
-        notes.append(f"Taken as cancelled, having no score: {_listed(rows, called_off, games)}.")
-    bowls = (stage == Stage.REGULAR) & (not marked)
-    bowls[bowls] = unmarked_bowls(rows.neutral[bowls], week[bowls])
-    bowls &= unknown
-    if bowls.any():
-        notes.append(f"Taken as postseason, and left out: {_listed(rows, bowls, games, 2)}.")
-
-    titles = unknown & (stage == Stage.TITLE)
-    conference = league.shared_by(rows)
-    undecided = conference[counts & unknown & ~called_off]
-    paired = titles & ~called_off & (conference >= 0) & ~np.isin(conference, undecided)
-    paired &= games.until is None
-    if (hidden := titles & ~paired).any():
-        notes.append(f"The file's pairings for {counted(hidden.sum(), 'title game')} are not used.")
-    keep = ~(called_off | bowls | hidden)
-    return rows.take(keep), week[keep], paired[keep], notes
-
-
-def _listed(rows: Rows, which: np.ndarray, games: Games, most: int = 3) -> str:
-    pairs = zip(rows.home[which], rows.away[which], strict=True)
-    return some([f"{games.names[home]} v {games.names[away]}" for home, away in pairs], most)
-
-
-def _weeks(rows: Rows) -> np.ndarray:
-    """By the week column, or the calendar, or else rounds in which no team plays twice."""
-    if (rows.week >= 0).all():
-        return rows.week.astype(int)
-    if not np.isnat(rows.date).any():
-        return (rows.date.astype(int) - _A_TUESDAY) // 7
-    free: dict[int, int] = {}
-    week = np.empty(len(rows), int)
-    for game, (home, away) in enumerate(zip(rows.home.tolist(), rows.away.tolist(), strict=True)):
-        week[game] = turn = max(free.get(home, 0), free.get(away, 0))
-        free[home] = free[away] = turn + 1
-    return week

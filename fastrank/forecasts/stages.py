@@ -1,12 +1,101 @@
-"""Finding title games and bowls in files that do not mark them, from the schedule's shape alone."""
+"""Which games a forecast may use. Unmarked title games and bowls show in the schedule's shape."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from ..games import Rows, Stage
+from ..errors import InputError
+from ..games import Games, Rows, Stage
+from ..games.field import games_played
+from ..games.seasons import calendar_weeks
+from ..tables import counted, some
 from .league import League
 
+_GRACE = np.timedelta64(7, "D")  # a game with no score that is older than this was called off
 _LEAST_BOWLS = 5
 _LEAST_MEMBERS = 8  # in a smaller conference, one game is too much of a week to stand out
+_LEAST_ENTRANTS, _UNEVEN = 32, 1.45  # the busiest twentieth's games, over the usual number
+
+
+def usable_rows(
+    rows: Rows, league: League, games: Games
+) -> tuple[Rows, np.ndarray, np.ndarray, list[str]]:
+    """The rows that a forecast may use, their weeks, which are certain pairings, and notes."""
+    notes = []
+    postseason = rows.stage == Stage.POSTSEASON
+    marked = (rows.stage != Stage.REGULAR).any()
+    if (played := postseason & ~np.isnan(rows.result)).any():
+        notes.append(f"{counted(played.sum(), 'postseason result')} not used.")
+    rows = rows.take(~postseason)
+    if not len(rows):
+        raise InputError("these games are all postseason games; a forecast needs a regular season")
+    week, unknown = _weeks(rows), np.isnan(rows.result)
+    stage, counts = with_title_games(rows, week, league)
+    rows = replace(rows, stage=stage, conference_game=counts)
+
+    called_off = unknown & (rows.date < _today(rows.date, unknown) - _GRACE)
+    if called_off.any():
+        notes.append(f"Taken as cancelled, having no score: {_listed(rows, called_off, games)}.")
+    bowls = (stage == Stage.REGULAR) & (not marked)
+    bowls[bowls] = unmarked_bowls(rows.neutral[bowls], week[bowls])
+    if not marked and games.until is not None and unknown.any():
+        bowls |= _earned(rows, week, ~bowls & ~called_off, league) & (rows.date > games.until)
+        notes.append(
+            "No game is marked as a title game or postseason, so those are told from the "
+            "schedule's shape; a stage column makes sure that no later pairing is used."
+        )
+    bowls &= unknown
+    if bowls.any():
+        notes.append(f"Taken as postseason, and left out: {_listed(rows, bowls, games, 2)}.")
+
+    titles = unknown & (stage == Stage.TITLE)
+    conference = league.shared_by(rows)
+    undecided = conference[counts & unknown & ~called_off]
+    paired = titles & ~called_off & (conference >= 0) & ~np.isin(conference, undecided)
+    paired &= games.until is None
+    if (hidden := titles & ~paired).any():
+        notes.append(f"The file's pairings for {counted(hidden.sum(), 'title game')} are not used.")
+    decided = conference[(stage == Stage.TITLE) & ~unknown]
+    if played.any() and len(open_ := np.setdiff1d(np.flatnonzero(league.title_game), decided)):
+        names = some([league.conferences[index] for index in open_], 12)
+        notes.append(f"No title game was recognised, so one is drawn, for: {names}.")
+    keep = ~(called_off | bowls | hidden)
+    return rows.take(keep), week[keep], paired[keep], notes
+
+
+def _today(dates: np.ndarray, unknown: np.ndarray) -> np.datetime64:
+    """The day that best parts results from blanks, so that one early forfeit does not move it."""
+    dated = ~np.isnat(dates)
+    results, blanks = np.sort(dates[dated & ~unknown]), np.sort(dates[dated & unknown])
+    lead = np.arange(len(results)) - blanks.searchsorted(results)
+    return results[lead == lead.max()][-1] if len(results) else np.datetime64("NaT")
+
+
+def _earned(rows: Rows, week: np.ndarray, regular: np.ndarray, league: League) -> np.ndarray:
+    """Late games whose pairings must have come from results, where conferences do not show it."""
+    earned = np.zeros(len(rows), bool)
+    if not league.conferences:
+        earned[regular] = extra_games(rows.take(regular), week[regular])
+    return earned
+
+
+def _listed(rows: Rows, which: np.ndarray, games: Games, most: int = 3) -> str:
+    pairs = zip(rows.home[which], rows.away[which], strict=True)
+    return some([f"{games.names[home]} v {games.names[away]}" for home, away in pairs], most)
+
+
+def _weeks(rows: Rows) -> np.ndarray:
+    """By the week column, or the calendar, or else rounds in which no team plays twice."""
+    if (rows.week >= 0).all():
+        return rows.week.astype(int)
+    if not np.isnat(rows.date).any():
+        return calendar_weeks(rows.date)
+    free: dict[int, int] = {}
+    week = np.empty(len(rows), int)
+    for game, (home, away) in enumerate(zip(rows.home.tolist(), rows.away.tolist(), strict=True)):
+        week[game] = turn = max(free.get(home, 0), free.get(away, 0))
+        free[home] = free[away] = turn + 1
+    return week
 
 
 def with_title_games(rows: Rows, week: np.ndarray, league: League) -> tuple[np.ndarray, np.ndarray]:
@@ -52,3 +141,29 @@ def unmarked_bowls(on_neutral: np.ndarray, week: np.ndarray) -> np.ndarray:
     opens &= 4 * (neutral.sum() - neutral_left) < len(week) - games_left
     opens &= games > 1  # a lone game before the bowls, such as Army v Navy, is a regular one
     return index >= (opens.argmax() if opens.any() else len(games))
+
+
+def extra_games(rows: Rows, week: np.ndarray) -> np.ndarray:
+    """Games after the last busy week that give both teams more games than their opponents have."""
+    sides, opponents = np.append(rows.home, rows.away), np.append(rows.away, rows.home)
+    total = games_played(rows, sides.max() + 1)
+    usual, many = np.quantile(total[sides], [0.5, 0.95])
+    teams = np.count_nonzero(2 * total > usual)
+    if teams >= _LEAST_ENTRANTS and many > _UNEVEN * usual:
+        raise InputError(
+            "teams play very different numbers of games, as in knockouts, so the pairings after "
+            "the cut-off would give results away; keep only the games to come that were scheduled "
+            "by then, with blank scores"
+        )
+    weeks, games = np.unique(week, return_counts=True)
+    late = week > weeks[4 * games >= teams].max(initial=weeks[0])
+    meetings = np.bincount(sides * len(total) + opponents)
+    if np.count_nonzero(meetings) == teams * (teams - 1) and meetings.max() <= 2:
+        late[:] = False  # a round robin that the file stops partway through
+    extra = late.copy()
+    for game in np.flatnonzero(late):
+        for team in (rows.home[game], rows.away[game]):
+            own = sides == team
+            so_far = np.count_nonzero(own & (np.tile(week, 2) <= week[game]))
+            extra[game] &= so_far > np.median(total[opponents[own]])
+    return extra

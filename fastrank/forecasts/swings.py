@@ -9,8 +9,8 @@ import polars as pl
 
 from .. import checks
 from ..errors import InputError
+from ..frames import rows_of, team_column
 from ..kernels.tallies import EVENTS, SWING_EVENTS
-from ..ranking import team_column
 from ..tables import Report
 from .odds import PERCENT, share_among
 
@@ -92,9 +92,8 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
     if (ties := forecast.sims - home_wins - away_wins).any():
         columns["if_tie"] = share_among(overall - with_home - with_away, ties)[0]
     columns |= {"swing": if_home - if_away, "swing_error": np.hypot(home_error, away_error)}
-    sure = pl.col("swing").abs() - _SURE * pl.col("swing_error")
-    table = pl.DataFrame(columns, nan_to_null=True)
-    table = table.sort(sure, descending=True, nulls_last=True, maintain_order=True)
+    sure = np.abs(columns["swing"]) - _SURE * columns["swing_error"]
+    table = rows_of(pl.DataFrame(columns, nan_to_null=True), np.argsort(-sure, kind="stable"))
     whose = "each team's" if team is None else f"{season.teams[team]}'s"
     cut = (f"Only the week's first {count} games are followed.",) * bool(
         count < np.count_nonzero(season.future_week == 0)

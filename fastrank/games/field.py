@@ -27,7 +27,8 @@ class Field:
     pooled: bool
     provisional: np.ndarray
     idle: tuple[Name, ...]
-    notes: tuple[str, ...]
+    unplayed_note: tuple[str, ...]
+    notes: tuple[str, ...]  # that one too
 
 
 def settle_field(games: "Games") -> Field:
@@ -37,7 +38,8 @@ def settle_field(games: "Games") -> Field:
         due &= ~(rows.date > games.until)
     finished = due & ~np.isnan(rows.result)
     waiting = due & ~finished
-    notes = [f"{counted(waiting.sum(), 'unplayed game')} not counted."] if waiting.any() else []
+    unplayed = (f"{counted(waiting.sum(), 'unplayed game')} not counted.",) if waiting.any() else ()
+    notes = list(unplayed)
 
     policy = games.outsiders or ("pool" if games.membership_known else "keep")
     outsider = np.zeros(len(names), bool)
@@ -80,7 +82,9 @@ def settle_field(games: "Games") -> Field:
     source_row = np.flatnonzero(finished)
     # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
     played = played.renumbered(node if pooled else node[:-1])
-    return Field(teams, played, source_row, node[:-1], pooled, provisional, idle, tuple(notes))
+    return Field(
+        teams, played, source_row, node[:-1], pooled, provisional, idle, unplayed, tuple(notes)
+    )
 
 
 def repeats(rows: Rows) -> np.ndarray:

@@ -8,7 +8,7 @@ from .. import checks
 from ..errors import InputError
 from ..tables import some
 from .games import Games
-from .names import Directory, Name
+from .names import Name
 
 
 def flip(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> Games:
@@ -18,19 +18,13 @@ def flip(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int |
     if rows.result[row] == 0.5:
         raise InputError(f"{home} and {away} tied, so there is no result to reverse")
     winner, loser = (away, home) if rows.result[row] else (home, away)
-    this = np.arange(len(rows)) == row
-    reversed_rows = replace(
-        rows,
-        result=np.where(this, 1 - rows.result, rows.result),
-        home_score=np.where(this, rows.away_score, rows.home_score),
-        away_score=np.where(this, rows.home_score, rows.away_score),
-    )
+    reversed_rows = rows.reversed(np.arange(len(rows)) == row)
     note = f"What if: {winner} beat {loser}."
     return replace(games, rows=reversed_rows, source_notes=(*games.source_notes, note))
 
 
 def _find_game(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> int:
-    rows, known = games.rows, Directory(games.names)
+    rows, known = games.rows, games.listing
     pair = known[a], known[b]
     between = np.isin(rows.home, pair) & np.isin(rows.away, pair) & ~np.isnan(rows.result)
     between &= rows.weight > 0
@@ -40,7 +34,8 @@ def _find_game(games: Games, a: Name, b: Name, date: checks.Day | None, meeting:
     met = met[np.argsort(rows.date[met], kind="stable")]
     who = f"{games.names[pair[0]]} and {games.names[pair[1]]}"
     if not len(met):
-        raise InputError(f"{who} never met in these games")
+        by = "in these games" if games.until is None else f"in the games up to {games.until}"
+        raise InputError(f"{who} never met {by}")
     if date is not None:
         games.require_dates("choosing a game by date")
         day = checks.day("date", date)

@@ -1,5 +1,6 @@
 """`Games`: results, and the selection that is made from them."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from ..tables import counted, some
 from .field import Field, repeats, settle_field
 from .names import Directory, Name, name_key
 from .rows import Rows, Stage
+from .seasons import chosen_seasons
 
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
 Members = Iterable[Name] | str | os.PathLike[str]
@@ -38,6 +40,7 @@ class Games:
     min_games: int | None = None
     source_notes: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # the files read, so that no output overwrites one
+    aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by `name_key`
     undated: str = ""  # why the source's dates were not taken, if it had any
     strengths: Mapping[Name, float] | None = None  # the truth, in a synthetic league
 
@@ -113,15 +116,6 @@ class Games:
 
         return flip(self, a, b, date, meeting)
 
-    def reweighted(self, factors: np.ndarray) -> "Games":
-        """The same teams, ranked and unranked, with each played game's weight multiplied."""
-        played = replace(self.played, weight=self.played.weight * factors)
-        weight = self.rows.weight.copy()
-        weight[self.field.source_row] = played.weight
-        games = replace(self, rows=replace(self.rows, weight=weight))
-        vars(games).update(field=replace(self.field, played=played), groups=self.groups)
-        return games
-
     def __len__(self) -> int:
         return len(self.played)
 
@@ -144,7 +138,12 @@ class Games:
     @cached_property
     def directory(self) -> Directory:
         """Finds a team's index in `teams`."""
-        return Directory(self.teams)
+        return Directory(self.teams, self.aliases)
+
+    @cached_property
+    def listing(self) -> Directory:
+        """Finds a team's index in `names`."""
+        return Directory(self.names, self.aliases)
 
     @cached_property
     def seasons(self) -> tuple[int, ...]:
@@ -231,17 +230,12 @@ class Games:
             )
 
     def _in_seasons(self, season: int | Iterable[int]) -> "Games":
-        asked = season if isinstance(season, Iterable) and not isinstance(season, str) else [season]
-        wanted = [checks.whole("season", year, 1, 9999) for year in asked]
         present = _seasons_of(self.rows)
         if not present:
             if self.undated:
                 raise InputError(f"choosing a season needs dates, but {self.undated}")
             raise InputError("these games have no seasons or dates to choose a season by")
-        absent = sorted(set(wanted) - set(present))
-        if absent:
-            span = f"{present[0]} to {present[-1]}" if len(present) > 5 else some(present)
-            raise InputError(f"there are no games in season {some(absent)}; the games cover {span}")
+        wanted = chosen_seasons("season", season, present)
         return replace(self, rows=self.rows.take(np.isin(self.rows.season, wanted)))
 
     def _regular_season(self) -> "Games":
@@ -258,9 +252,8 @@ class Games:
             members = read_members(members)
         if not isinstance(members, Iterable):
             raise InputError(f"members must be names or a file of names, not {members!r}")
-        known = Directory(self.names)
         asked = {name_key(name): name for name in members}.values()
-        absent = tuple(name for name in asked if known.get(name) is None)
+        absent = tuple(name for name in asked if self.listing.get(name) is None)
         if len(absent) == len(asked):
             raise InputError(f"no member has a game; the teams are {some(self.names)}")
         # A misspelt member would otherwise be pooled with the outsiders unnoticed.
@@ -269,7 +262,7 @@ class Games:
             for name in absent[:5]
         )
         names = self.names + absent
-        listed = tuple(map(Directory(names).__getitem__, asked))
+        listed = tuple(map(Directory(names, self.aliases).__getitem__, asked))
         outsider = np.ones(len(names), bool)
         outsider[list(listed)] = False
         home, away = outsider[self.rows.home], outsider[self.rows.away]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -64,15 +64,16 @@ def _tidy(name: Name) -> Name:
 class Directory:
     """Finds a team's index from its name as a user types it."""
 
-    def __init__(self, names: Sequence[Name]) -> None:
-        self.names = names
+    def __init__(self, names: Sequence[Name], aliases: Mapping[str, str] | None = None) -> None:
+        self.names, self.aliases = names, aliases or {}
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {name_key(name): place for place, name in enumerate(self.names)}
 
     def get(self, name: object) -> int | None:
-        return self._places.get(name_key(name))
+        key = name_key(name)
+        return self._places.get(name_key(self.aliases[key]) if key in self.aliases else key)
 
     def __getitem__(self, name: object) -> int:
         place = self.get(name)

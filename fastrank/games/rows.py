@@ -86,6 +86,18 @@ class Rows:
             which = np.flatnonzero(which)
         return Rows(**{name: getattr(self, name)[which] for name in _COLUMNS})
 
+    def followed_by(self, other: "Rows") -> "Rows":
+        return Rows(**{n: np.append(getattr(self, n), getattr(other, n)) for n in _COLUMNS})
+
+    def reversed(self, which: np.ndarray | bool = True) -> "Rows":
+        """These games with the other result, and their scores exchanged."""
+        return replace(
+            self,
+            result=np.where(which, 1 - self.result, self.result),
+            home_score=np.where(which, self.away_score, self.home_score),
+            away_score=np.where(which, self.home_score, self.away_score),
+        )
+
     def renumbered(self, new_index: np.ndarray) -> "Rows":
         """The same games with team `i` called `new_index[i]`."""
         if np.array_equal(new_index, np.arange(len(new_index))):

@@ -1,11 +1,40 @@
-"""Seasons from dates alone: a season ends at a long gap in the calendar."""
+"""Choosing seasons, and finding them from dates alone: one ends at a long gap in the calendar."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
+
+from .. import checks
+from ..errors import InputError
+from ..tables import some
 
 _YEAR = 365.2425
 _SHORTEST_OFF_SEASON = 21
 # Leagues that stopped in March 2020 and were back by the end of July were finishing a season.
 _PAUSE = np.array(["2020-03-01", "2020-03-31", "2020-07-31"], "M8[D]").view(np.int64)
+
+
+def chosen_seasons(name: str, asked: Any, present: Sequence[int]) -> list[int]:
+    """The years asked for, in order. A span may pass over years in which there was no season."""
+    listed = asked if isinstance(asked, Iterable) and not isinstance(asked, str) else [asked]
+    years = {checks.whole(name, year, 1, 9999) for year in islice(listed, 10**4)}
+    if not years:
+        raise InputError(f"{name} names no season")
+    absent = years - set(present)
+    if ends := sorted(year for year in absent if not {year - 1, year + 1} <= years):
+        span = f"{present[0]} to {present[-1]}" if len(present) > 5 else some(present)
+        raise InputError(
+            f"there are no games in season {some(ends)}; the games cover {span}"
+            + " (a season is named for its first year)" * (ends == [present[-1] + 1])
+        )
+    return sorted(years - absent)
+
+
+def calendar_weeks(dates: np.ndarray) -> np.ndarray:
+    """Weeks run from Tuesday, so that Monday night's game closes one."""
+    return (dates.view(np.int64) + 2) // 7
 
 
 def infer_seasons(dates: np.ndarray, *, by_calendar: bool = False) -> np.ndarray:

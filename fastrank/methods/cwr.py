@@ -7,12 +7,14 @@ import numpy as np
 from .. import checks
 from ..errors import InputError
 from ..games import Games, Rows
+from ..games.field import games_played
 from ..kernels.cwr import settle_cwr, surplus
 from ..kernels.pairs import Table
 from ..ranking import Ranking
 from ..registry import method
 from ..solvers.fixed_point import TOLERANCE, fixed_point
 from ..solvers.pairs import by_pair, won_and_lost
+from ..standings import unranked_status
 
 
 class Constants(NamedTuple):
@@ -58,7 +60,7 @@ def cwr(
     table = by_pair(games, to_home, to_away, keep_zeros=False)
     offset = games.totals(home_offset, away_offset)
     if not constants.b:
-        offset *= _few_circles(table, groups)
+        offset *= few_circles(table, groups)
 
     # A pooled node has so many losses that it would always be the minimum and flatten the rest.
     ranked = len(groups) - games.field.pooled
@@ -80,7 +82,24 @@ def cwr(
     level = (total <= 1e-3 * swing)[groups]
     z = np.where(level, np.maximum(y, 0) / sizes[groups], above / np.maximum(total, 1e-300)[groups])
     return Ranking(
-        games, z, iterations=passes, residual=residual, accuracy=1e-9 / sizes[0], by_group=True
+        games,
+        z,
+        iterations=passes,
+        residual=residual,
+        accuracy=1e-9 / sizes[0],
+        by_group=True,
+        remarks=_uneven_note(games),
+    )
+
+
+def _uneven_note(games: Games) -> tuple[str, ...]:
+    played = np.sort(games_played(games.played, len(games.teams))[unranked_status(games) == 0])
+    few, many = (played[len(played) * tenth // 10] if len(played) else 0 for tenth in (1, 9))
+    if many < 2 * few + 3:
+        return ()
+    return (
+        f"cwr adds up wins and losses, so it misranks teams that play from {few:g} to {many:g} "
+        "games; choose another method for such a schedule.",
     )
 
 
@@ -110,7 +129,7 @@ def cwr_constants(variant: str = "full", **given: float | None) -> Constants:
     return constants
 
 
-def _few_circles(wins: Table, groups: np.ndarray) -> np.ndarray:
+def few_circles(wins: Table, groups: np.ndarray) -> np.ndarray:
     """For each team, whether no circle of wins takes in over ten teams and half of its group."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components

@@ -17,7 +17,7 @@ LOSER_SHARE = 1e-6
 _LEAST_LOG = -700.0
 
 
-@method()
+@method(needs_scores=lambda settings: settings["share"] != "wins")
 def keener(games: Games, *, share: str = "skewed", half_life: float | None = None) -> Ranking:
     """Ratings in proportion to the shares of games taken, each weighted by the opponent's rating.
 
@@ -44,7 +44,6 @@ def _shares(games: Games, share: str) -> tuple[np.ndarray, np.ndarray]:
     rows = games.played
     if share == "wins":
         return rows.result, 1 - rows.result
-    games.require_scores("keener")
     if (lowest := np.minimum(rows.home_score, rows.away_score)).min() < 0:
         row = lowest.argmin()
         game = f"{games.teams[rows.home[row]]} v {games.teams[rows.away[row]]}"

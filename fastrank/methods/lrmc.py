@@ -17,8 +17,8 @@ from ..registry import method
 # (a, b), as published: Kolbush and Sokol for football, Kvam and Sokol for basketball.
 SPORTS = {"football": (0.02375, -0.0972), "basketball": (0.0292, 0.0292 * 10.5 - 0.6228)}
 # From scripts/fit_defaults.py, on the regular seasons of 1983-2001.
-MLRMC_A, MLRMC_B = 0.0492, -0.2111
-LN_MLRMC_A, LN_MLRMC_B = 0.3622, -0.1776
+MLRMC_A, MLRMC_B = 0.0493, -0.2135
+LN_MLRMC_A, LN_MLRMC_B = 0.3625, -0.1796
 CAP, WIN_SHARE = 21.0, 0.2
 _WIDEST_LOGIT = 27.0  # no share is below 2e-12, so that a rout cannot cut the chain apart
 

@@ -28,7 +28,7 @@ def plot_forecast(forecast: "Forecast", top: int) -> Figure:
     ranks = figure.add_subplot(grid[1], sharey=odds)
     places = np.arange(len(table))
     _draw_odds(odds, table)
-    labels = [team_label(*row) for row in table.select("team", "record").iter_rows()]
+    labels = [team_label(*row) for row in table[:, ["team", "record"]].iter_rows()]
     odds.set_yticks(places, labels, fontsize=9)
     odds.set_ylim(len(table) - 0.3, -0.7)
 
@@ -64,7 +64,8 @@ def _draw_odds(axes: Axes, table: "pl.DataFrame") -> None:
 
 
 def plot_swings(swings: "Swings", top: int) -> Figure:
-    table = swings.to_polars().drop_nulls("swing").head(checks.whole("top", top, 1, MOST_TEAMS))
+    table = swings.to_polars()  # games that cannot swing come last
+    table = table.head(min(checks.whole("top", top, 1, MOST_TEAMS), table["swing"].count()))
     figure, axes = new_plot(swings.title, height=2.2 + 0.26 * len(table))
     places, several = np.arange(len(table)), table["team"].n_unique() > 1
     axes.hlines(places, table["if_away_wins"], table["if_home_wins"], "0.7", linewidth=2)
@@ -73,7 +74,7 @@ def plot_swings(swings: "Swings", top: int) -> Figure:
     axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
     labels = [
         f"{team_label(team)}: " * several + f"{team_label(home)} v {team_label(away)}"
-        for team, home, away in table.select("team", "home", "away").iter_rows()
+        for team, home, away in table[:, ["team", "home", "away"]].iter_rows()
     ]
     axes.set_yticks(places, labels, fontsize=9)
     axes.set_ylim(len(table) - 0.3, -0.7)

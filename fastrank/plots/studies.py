@@ -1,13 +1,17 @@
 """Methods compared, log loss against an option, and teams' histories."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from .. import checks
 from ..errors import InputError
+from ..frames import rows_of
 from ..games import Name
 from ..games.names import Directory
 from ..studies.scores import FIGURES
@@ -16,19 +20,27 @@ from .canvas import new_plot, plain, rank_axis, team_label
 if TYPE_CHECKING:
     from ..studies.result import Study
 
-_POOLED_LOSS = (pl.col("log_loss") * pl.col("games")).sum() / pl.col("games").sum()
+
+def _pooled_losses(table: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], float]:
+    """Log loss over all the cut-offs."""
+    sums: dict[tuple[Any, ...], Any] = {}
+    for *key, loss, games in table[:, [*keys, "log_loss", "games"]].iter_rows():
+        sums[tuple(key)] = sums.get(tuple(key), 0) + np.array([loss * games, games])
+    return {key: float(total / games) for key, (total, games) in sums.items()}
 
 
 def plot_methods(study: "Study") -> Figure:
-    table = study.summary().group_by("method").agg(_POOLED_LOSS).sort("log_loss", "method")
-    pairs = study.differences().filter(pl.col("versus") == table["method"][0])
-    reach = dict(pairs.select("method", pl.col("log_loss_high") - pl.col("log_loss")).iter_rows())
-    figure, axes = new_plot(study.title, height=1.8 + 0.3 * len(table))
-    bars = [reach.get(method) or 0 for method in table["method"]]
-    axes.errorbar(table["log_loss"], range(len(table)), xerr=bars, fmt="o", capsize=3)
-    axes.axvline(table["log_loss"][0], color="gray", linestyle=":")
-    axes.set_yticks(range(len(table)), [plain(method) for method in table["method"]])
-    axes.set_ylim(len(table) - 0.5, -0.5)
+    pooled = _pooled_losses(study.summary(), "method")
+    losses, methods = zip(
+        *sorted((loss, method) for (method,), loss in pooled.items()), strict=True
+    )
+    gaps = study.gaps_to(methods[0])
+    figure, axes = new_plot(study.title, height=1.8 + 0.3 * len(methods))
+    bars = [np.ptp(gaps.get(method, 0)) / 2 for method in methods]
+    axes.errorbar(losses, range(len(methods)), xerr=bars, fmt="o", capsize=3)
+    axes.axvline(losses[0], color="gray", linestyle=":")
+    axes.set_yticks(range(len(methods)), [plain(method) for method in methods])
+    axes.set_ylim(len(methods) - 0.5, -0.5)
     axes.set_xlabel("log loss (lower is better), with 95% intervals on the gap to the best")
     return figure
 
@@ -39,13 +51,16 @@ def plot_grid(study: "Study", option: str) -> Figure:
     if not searched:
         raise InputError("no number was searched, so there is no grid to plot")
     checks.choice("the option to plot", option, searched)
-    table = table.group_by("method", "options", option, maintain_order=True).agg(_POOLED_LOSS)
+    curves: dict[str, dict[float, float]] = {}
+    for (method, _, value), loss in _pooled_losses(table, "method", "options", option).items():
+        if value is not None:
+            curve = curves.setdefault(method, {})
+            curve[value] = min(loss, curve.get(value, loss))
     figure, axes = new_plot(study.title, height=5)
-    for (method,), rows in table.drop_nulls(option).group_by("method", maintain_order=True):
-        curve = rows.group_by(option).agg(pl.col("log_loss").min()).sort(option)
-        best, loss = curve.sort("log_loss").row(0)
+    for method, curve in curves.items():
+        loss, best = min((loss, value) for value, loss in curve.items())
         label = plain(f"{method}: best at {option} = {best:.4g}")
-        (line,) = axes.plot(curve[option], curve["log_loss"], label=label)
+        (line,) = axes.plot(*zip(*sorted(curve.items()), strict=True), label=label)
         axes.plot(best, loss, "o", color=line.get_color())
     seasons = " on the tuning seasons" if study.tuned_on else ""
     axes.set(xlabel=option, ylabel=f"log loss{seasons} (lower is better)")
@@ -56,20 +71,24 @@ def plot_grid(study: "Study", option: str) -> Figure:
 def plot_history(study: "Study", teams: Sequence[Name]) -> Figure:
     if not teams:
         raise InputError("name at least one team whose history to plot")
-    table = study.ratings()
-    names = table["team"].unique().sort().to_list()
-    chosen = [names[Directory(names)[team]] for team in teams]
-    over_seasons = len(study.seasons) > 1
-    table = table.filter(pl.col("team").is_in(chosen) & (pl.col("final") | (not over_seasons)))
-    figure, axes = new_plot(study.title, width=9, height=5)
-    lines = table.group_by("team", "method", "options", maintain_order=True)
-    drawn, labels = [], []
-    for (team, method, options), rows in lines:
-        dated = rows["date"].is_not_null().all()
-        when = rows["season"] if over_seasons else rows["date"] if dated else range(len(rows))
-        drawn += axes.plot(when, rows["rank"].cast(float), "o-", markersize=3)
-        which = plain(f", {method} {options}".rstrip()) if len(study.featured) > 1 else ""
-        labels.append(team_label(team) + which)
-    rank_axis(axes, max(table["rank"].drop_nulls(), default=1))
-    axes.legend(drawn, labels)
+    table, over_seasons = study.ratings(), len(study.seasons) > 1
+    names = Directory(list(dict.fromkeys(table["team"])), study.games.aliases)
+    shown = np.isin(table["team"].to_numpy(), [names.names[names[team]] for team in teams])
+    table = rows_of(table, np.flatnonzero(shown & (table["final"].to_numpy() | (not over_seasons))))
+    known = [name for name in ("date", "week") if not table[name].null_count()]
+    when = "season" if over_seasons or not known else known[0]
+    lines: dict[str, list[tuple[Any, float]]] = {}
+    for row in table.iter_rows(named=True):
+        label = team_label(row["team"]) + plain(f", {row['method']} {row['options']}".rstrip())
+        lines.setdefault(label, []).append((row[when] or 0, row["rank"] or np.nan))
+    title = "Rank at the end of each season" if over_seasons else "Rank through the season"
+    figure, axes = new_plot(title, width=9, height=5)
+    drawn = [axes.plot(*zip(*line, strict=True), "o-", markersize=3)[0] for line in lines.values()]
+    rank_axis(axes, max(filter(None, table["rank"]), default=1))
+    axes.set_xlabel(when)
+    if when == "date":
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend(drawn, list(lines))
     return figure

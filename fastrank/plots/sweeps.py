@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
 from .. import checks
 from ..errors import InputError
@@ -15,7 +14,7 @@ from ..games import Name
 from ..sweeps.queries import leaders, telling_ranks
 from ..sweeps.table import find_team
 from ..tables import record_labels
-from .canvas import new_plot, team_label
+from .canvas import new_plot, rank_axis, team_label
 
 if TYPE_CHECKING:
     from ..sweeps.explain import Explanation
@@ -34,10 +33,8 @@ def plot_sweep(sweep: "Sweep", top: int, teams: Iterable[Name] | None) -> Figure
     height = max(6, 0.2 * len(shown) + 1.5)
     figure, axes = new_plot(sweep.title, width=9, height=height)
     worst = max(int(ranks[:, shown].max()), 2)
-    axes.set(yscale="log", ylim=(worst * 1.15, 0.9), xlabel="p", ylabel="rank", xmargin=0)
-    ticks = np.unique([1, 2, 3, 4, 7, *np.outer([1, 2, 3, 5], 10 ** np.arange(8)).ravel()])
-    axes.set_yticks(ticks[ticks <= worst], ticks[ticks <= worst])
-    axes.yaxis.set_minor_locator(NullLocator())
+    axes.set(xlabel="p", xmargin=0)
+    rank_axis(axes, worst)
 
     # Labels stand as near the ends of their lines as they can without overlapping.
     shown = shown[np.argsort(ranks[-1, shown], kind="stable")]
@@ -84,7 +81,7 @@ def _shown_teams(
 
 def plot_leverage(leverage: "Leverage", top: int) -> Figure:
     table = leverage.to_polars().head(checks.whole("top", top, 1, _MOST_BARS))
-    pairs = table.select("loser", "winner").rows()
+    pairs = table[:, ["loser", "winner"]].rows()
     labels = [f"if {team_label(loser)} beat {team_label(winner)}" for loser, winner in pairs]
     figure, axes = _bar_plot(leverage.title, labels, "change in rating")
     change = table["change"].to_numpy()
@@ -100,7 +97,7 @@ def plot_explanation(explanation: "Explanation", top: int) -> Figure:
     verbs = {"W": "beat", "L": "lost to", "T": "tied"}
     labels = [
         f"{verbs[result]} {team_label(opponent, f'rank {rank}' if rank else '')}"
-        for result, opponent, rank in table.select("result", "opponent", "opponent_rank").rows()
+        for result, opponent, rank in table[:, ["result", "opponent", "opponent_rank"]].rows()
     ]
     figure, axes = _bar_plot(explanation.title, labels, "flow of votes")
     places = range(len(table))

@@ -15,7 +15,7 @@ from .side_tables import read_table
 
 _FIRST_KICKOFF_TIMES = datetime.date(2001, 7, 1)
 _FIRST_OVERTIME = np.datetime64("1996-07-01")
-_LAST_UNFLAGGED_BOWLS = 2007
+_LAST_UNFLAGGED_BOWLS, _LAST_TITLES_AMONG_BOWLS = 2007, 2000
 # No American game starts between 06:00 and 11:00 UTC, so the local day turns in between.
 _DAY_TURNS = datetime.timedelta(hours=8)
 _POLL_RANK = re.compile(r"^\(\d+\)\s*")
@@ -67,9 +67,11 @@ def college_football_data(sheet: Sheet) -> None:
     college_scores(sheet)
     stage = sheet.columns["stage"].map(values.stage, np.int8)
     conference = sheet.test("notes", lambda text: "championship" in text.lower())
-    conference &= _same_conference(sheet) & (stage == Stage.REGULAR)
-    sheet.known["stage"] = np.where(conference, Stage.TITLE, stage)
     season = sheet.parse("season", values.season, "a year", 0, int)
+    conference &= stage == Stage.REGULAR
+    early = (stage == Stage.POSTSEASON) & (season <= _LAST_TITLES_AMONG_BOWLS)
+    conference |= early & sheet.test("conference_game", lambda text: values.FLAGS.get(text.lower()))
+    sheet.known["stage"] = np.where(conference & _same_conference(sheet), Stage.TITLE, stage)
     neutral = sheet.parse("neutral", values.flag, "true or false", False, bool)
     neutral |= (stage == Stage.POSTSEASON) & (season <= _LAST_UNFLAGGED_BOWLS)
     sheet.known["venue"] = (~neutral).astype(np.int8)

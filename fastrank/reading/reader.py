@@ -90,10 +90,10 @@ def read_in_full(
     for found in sheets:
         _name_teams(found, renamed, alone=len(sheets) == 1)
     reading = _combine(sheets)
+    sources = reading.games.sources
     if isinstance(aliases, str | os.PathLike):
-        sources = (*reading.games.sources, os.path.expanduser(aliases))
-        reading = replace(reading, games=replace(reading.games, sources=sources))
-    return reading
+        sources += (os.path.expanduser(aliases),)
+    return replace(reading, games=replace(reading.games, sources=sources, aliases=renamed))
 
 
 def _listed(source: Any) -> list[Any]:

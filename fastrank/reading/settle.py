@@ -7,6 +7,7 @@ import numpy as np
 from ..games import Games
 from ..games.build import Where
 from ..games.rows import Rows, Stage
+from ..games.seasons import calendar_weeks
 from ..tables import counted, some
 from .sheets import Sheet
 
@@ -58,21 +59,20 @@ def _by_team_season(rows: Rows, home: np.ndarray, away: np.ndarray) -> list[np.n
 def postseason_weeks(games: Games) -> Games:
     """Where the postseason restarts at week 1, number its weeks on from the regular season's."""
     rows = games.rows
-    restarted = (rows.stage == Stage.POSTSEASON) & (rows.week == 1)
+    restarted = (rows.stage != Stage.REGULAR) & (rows.week == 1)
     if not restarted.any():
         return games
     week = rows.week.copy()
     for season in np.unique(rows.season[restarted]):
         within = np.flatnonzero(rows.season == season)
-        late = rows.stage[within] == Stage.POSTSEASON
+        late = restarted[within] | (rows.stage[within] == Stage.POSTSEASON)
         if late.all():
             continue
         last, days = week[within[~late]].max(), rows.date[within[late]]
         if np.isnat(days).any():
             week[within[late]] += last
         else:
-            calendar_week = (days.view(np.int64) + 2) // 7  # Tuesday to Monday
-            week[within[late]] = last + 1 + np.unique(calendar_week, return_inverse=True)[1]
+            week[within[late]] = last + 1 + np.unique(calendar_weeks(days), return_inverse=True)[1]
     return replace(games, rows=replace(rows, week=week))
 
 

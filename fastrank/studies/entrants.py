@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..games import Games
 from ..games.synthetic import synthetic
-from ..registry import Method, all_methods, find_method, share_options
+from ..registry import Method, find_method, share_options, usable_methods
 
 MAX_CANDIDATES = 100_000
 Methods = str | Mapping[str, Mapping[str, Any]] | Iterable[str | tuple[str, Mapping[str, Any]]]
@@ -42,8 +43,10 @@ def describe(options: Mapping[str, Any]) -> str:
     )
 
 
-def candidates_of(methods: Methods, grid: Mapping[str, Any] | None) -> list[Candidate]:
-    entries = _entries(methods)
+def candidates_of(
+    methods: Methods, grid: Mapping[str, Any] | None, games: Games
+) -> list[Candidate]:
+    entries = _entries(methods, games)
     shared = share_options([method for method, _ in entries], grid)
     candidates: list[Candidate] = []
     for (method, own), common in zip(entries, shared, strict=True):
@@ -66,7 +69,7 @@ def candidates_of(methods: Methods, grid: Mapping[str, Any] | None) -> list[Cand
     return candidates
 
 
-def _entries(methods: Methods) -> list[tuple[Method, dict[str, Any]]]:
+def _entries(methods: Methods, games: Games) -> list[tuple[Method, dict[str, Any]]]:
     listed: Any = methods.items() if isinstance(methods, Mapping) else methods
     if isinstance(listed, str) or not isinstance(listed, Iterable):
         listed = [listed]
@@ -75,8 +78,7 @@ def _entries(methods: Methods) -> list[tuple[Method, dict[str, Any]]]:
         name, options = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, {})
         if not isinstance(options, Mapping):
             raise InputError(f"the options of {name} must be a mapping, not {options!r}")
-        every = [method for method in all_methods().values() if not method.required]
-        for method in every if name == "all" else [find_method(name)]:
+        for method in usable_methods(games) if name == "all" else [find_method(name)]:
             if method.required:
                 needs = method.required[0]
                 raise InputError(f"{method.name} cannot be studied: it needs {needs} for each week")

@@ -10,9 +10,11 @@ import numpy as np
 from .. import checks
 from ..errors import InputError
 from ..games import Games, Rows, Stage
+from ..games.seasons import calendar_weeks
+from ..tables import some
 
 TARGETS = ("week", "postseason", "rest")
-_A_TUESDAY = np.datetime64("1970-01-06")  # so that Monday night closes a week
+_EVERY_YEAR = {str(day)[5:] for day in np.arange("2001", "2002", dtype="datetime64[D]")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +40,9 @@ class Design:
         days = []
         for cutoff in cutoffs:
             yearly = isinstance(cutoff, str) and re.fullmatch(r"\d\d-\d\d", cutoff)
-            day = str(checks.day("a cut-off", f"2001-{cutoff}" if yearly else cutoff))
-            days.append(day[5:] if yearly else day)
+            if yearly and cutoff not in _EVERY_YEAR:
+                raise InputError(f"a cut-off must be a day of every year, as MM-DD, not {cutoff!r}")
+            days.append(cutoff if yearly else str(checks.day("a cut-off", cutoff)))
         if predict == "rest" and not days:
             raise InputError("predicting the rest of each season needs a cut-off, such as 10-31")
         return cls(predict, tuple(dict.fromkeys(days)))
@@ -47,6 +50,16 @@ class Design:
     @property
     def slots(self) -> int:
         return max(len(self.cutoffs), 1)
+
+    def require_cutoffs_within(self, seasons: Iterable[Games]) -> None:
+        unused = dict(enumerate(self.cutoffs))
+        for season in seasons if unused else ():
+            if np.isnat(season.rows.date).any():
+                return  # each such season is reported when its turn comes
+            for slot, _ in self._days(season.rows):
+                unused.pop(slot, None)
+        if unused:
+            raise InputError(f"the cut-off {some(unused.values())} falls within no season")
 
     def folds(self, season: Games) -> Iterator[Fold]:
         """Raises if the season cannot be cut this way."""
@@ -65,7 +78,9 @@ class Design:
                 raise InputError("no game is marked as postseason; predict the rest from a cut-off")
         if self.cutoffs:
             season.require_dates("a cut-off")
-            for slot, day in self._days(rows):
+            if not (days := list(self._days(rows))) and self.predict is not None:
+                raise InputError("no cut-off falls between its first and last game")
+            for slot, day in days:
                 known = rows.date <= day
                 if self.predict == "postseason":
                     known &= ~wanted
@@ -91,7 +106,7 @@ def _weeks(season: Games) -> np.ndarray:
     if np.isnat(rows.date).any() and (rows.week >= 0).all():
         return rows.week + 2**15 * (rows.stage == Stage.POSTSEASON)
     season.require_dates("predicting each week")
-    return (rows.date - _A_TUESDAY).astype(np.int64) // 7
+    return calendar_weeks(rows.date)
 
 
 class Seasons:

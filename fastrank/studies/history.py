@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from ..errors import FastrankError, InputError
-from ..ranking import Ranking, team_column
+from ..frames import optional_column, rows_of, stacked, team_column
+from ..ranking import Ranking
 from .backtest import Backtest, require_a_season
 from .entrants import Candidate
 from .folds import Design
@@ -33,7 +34,7 @@ def history(
         else:
             frames += [part for _, part in parts]
     require_a_season(len(frames), skipped)
-    return pl.concat(frames, how="vertical_relaxed"), skipped
+    return stacked(frames), skipped
 
 
 def _rate(design: Design, trial: Trial) -> pl.DataFrame | str:
@@ -53,14 +54,17 @@ def _rate(design: Design, trial: Trial) -> pl.DataFrame | str:
         {
             "method": [candidate.entrant for candidate, _ in rated],
             "options": [candidate.description for candidate, _ in rated],
-            "season": pl.Series([trial.year or None] * len(rated), dtype=pl.Int64),
+            "season": optional_column([trial.year] * len(rated)),
+            "week": optional_column([int(each.games.rows.week.max()) for each in rankings], -1),
             "date": np.array([ranking.games.rows.date.max() for ranking in rankings]),
             "final": [ranking.games is season for ranking in rankings],
         }
     )
-    return moments[np.repeat(np.arange(len(rated)), list(map(len, rankings)))].with_columns(
-        team=team_column([team for ranking in rankings for team in ranking.teams]),
-        rating=np.concatenate([ranking.ratings for ranking in rankings]),
-        rank=pl.Series(np.concatenate([ranking.ranks for ranking in rankings])).replace(0, None),
-        group=np.concatenate([ranking.groups for ranking in rankings]),
-    )
+    by_team = {
+        "team": team_column([team for ranking in rankings for team in ranking.teams]),
+        "rating": np.concatenate([ranking.ratings for ranking in rankings]),
+        "rank": optional_column(np.concatenate([ranking.ranks for ranking in rankings])),
+        "group": np.concatenate([ranking.groups for ranking in rankings]),
+    }
+    moments = rows_of(moments, np.repeat(np.arange(len(rated)), list(map(len, rankings))))
+    return pl.DataFrame(moments.to_dict() | by_team)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
 import polars as pl
 
 from ..errors import InputError
+from ..frames import optional_column, rows_of, stacked
 from ..games import Games, Name
 from ..tables import Report, counted, some
 from . import tables
@@ -95,7 +97,8 @@ class Study(Report):
         """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
         if not self._ratings:
             table, failed = history(self.backtest, self.featured, self.seasons, client)
-            for year, reason in failed.items():
+            if failed:
+                year, reason = min(failed.items())
                 raise InputError(f"season {year} could not be rated to its end: {reason}")
             self._ratings.append(table)
         return self._ratings[0]
@@ -112,12 +115,12 @@ class Study(Report):
 
     def _by_season(self, found: Pass) -> pl.DataFrame:
         named, cutoffs = tables.labels(found.candidates), self.backtest.design.cutoffs
-        return pl.concat(
-            tables.figure_table(named, figures, cutoffs).select(
-                pl.lit(year or None, pl.Int64).alias("season"), pl.all()
-            )
-            for year, figures in found.by_season.items()
-        )
+        frames = []
+        for year, figures in found.by_season.items():
+            table = tables.figure_table(named, figures, cutoffs)
+            season = optional_column(np.full(len(table), year))
+            frames.append(pl.DataFrame({"season": season} | table.to_dict()))
+        return stacked(frames)
 
     def to_polars(self) -> pl.DataFrame:
         return self.ratings() if self.report is None else self.summary()
@@ -126,18 +129,24 @@ class Study(Report):
         """Best first, with each method's log loss above the best one's."""
         if self.report is None:
             return self.ratings().head(top)
-        table = self.summary().sort("log_loss", maintain_order=True)
-        cutoff = ["cutoff"] if self.backtest.design.cutoffs else []
-        table = table.select("method", *cutoff, *tables.FIGURES, "options")
-        if len(self.featured) > 1 and len(self.backtest.design.cutoffs) < 2:
-            pairs = self.differences().filter(pl.col("versus") == table["method"][0])
-            behind = {
-                row["method"]: f"{row['log_loss_low']:+.4f} to {row['log_loss_high']:+.4f}"
-                for row in pairs.drop_nulls("log_loss_low").iter_rows(named=True)
-            }
-            gaps = pl.Series("above the best (95%)", [behind.get(m, "") for m in table["method"]])
-            table = table.insert_column(table.width - 1, gaps)
-        return (table if any(table["options"]) else table.drop("options")).head(top)
+        table, cutoffs = self.summary(), self.backtest.design.cutoffs
+        table = rows_of(table, np.argsort(table["log_loss"].to_numpy(), kind="stable")[:top])
+        shown = [table[name] for name in ("method", *["cutoff"] * bool(cutoffs), *tables.FIGURES)]
+        if len(self.featured) > 1 and len(cutoffs) < 2:
+            gaps = self.gaps_to(table["method"][0])
+            ends = [
+                "{:+.4f} to {:+.4f}".format(*gaps[m]) if m in gaps else "" for m in table["method"]
+            ]
+            shown.append(pl.Series("above the best (95%)", ends))
+        return pl.DataFrame(shown + [table["options"]] * any(table["options"]))
+
+    def gaps_to(self, method: str) -> dict[str, tuple[float, float]]:
+        """The 95% interval of each other method's log loss above this one's."""
+        return {
+            row["method"]: (row["log_loss_low"], row["log_loss_high"])
+            for row in self.differences().iter_rows(named=True)
+            if row["versus"] == method and row["log_loss_low"] is not None
+        }
 
     @property
     def title(self) -> str:
@@ -148,7 +157,7 @@ class Study(Report):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes = list(self.games.source_notes)
+        notes = [*self.games.source_notes, *self.games.field.unplayed_note]
         if self.report is not None and self.games.outsiders != "keep":
             sides = self.games.rows.home_outsider | self.games.rows.away_outsider
             notes += ["Games with an outsider are not scored."] * bool(

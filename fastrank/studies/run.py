@@ -1,12 +1,12 @@
 """`study`: running every candidate on every season."""
 
-import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .. import checks
 from ..errors import InputError
 from ..games import Games
+from ..games.seasons import chosen_seasons
 from ..parallel import connected
 from ..registry import require_games
 from ..tables import some
@@ -43,30 +43,20 @@ def study(
     """
     require_games(games)
     design, split = Design.checked(predict, cutoffs), Seasons(games)
-    tuning = _years("tune", tune, split) or ()
-    reported = _years("seasons", seasons, split) or [y for y in split.years if y not in tuning]
+    tuning = [] if tune is None else chosen_seasons("tune", tune, split.years)
+    reported = [year for year in split.years if year not in tuning]
+    if seasons is not None:
+        reported = chosen_seasons("seasons", seasons, split.years)
     if both := sorted(set(tuning) & set(reported)):
         raise InputError(f"seasons cannot be both tuned on and reported: {some(both)}")
     if not reported:
         raise InputError("every season is tuned on, so none is left to report")
     if tuning and predict is None:
         raise InputError("tuning needs something to predict")
-    candidates = candidates_of(methods, grid)
+    design.require_cutoffs_within(split[year] for year in [*tuning, *reported])
+    candidates = candidates_of(methods, grid, games)
     if tuning and not any(candidate.varied for candidate in candidates):
         raise InputError("there is nothing to tune: give an option several values")
     backtest = Backtest(split, design, threads, progress)
     with connected(client) as cluster:
         return Study.run(games, backtest, candidates, tuning, reported, cluster)
-
-
-def _years(name: str, asked: Any, split: Seasons) -> list[int] | None:
-    if asked is None:
-        return None
-    listed = asked if isinstance(asked, Iterable) and not isinstance(asked, str) else [asked]
-    years = sorted({checks.whole(name, year, 1, 9999) for year in itertools.islice(listed, 10**4)})
-    if not years:
-        raise InputError(f"{name} names no season")
-    if absent := [year for year in years if year not in split.years]:
-        span = f"{split.years[0]} to {split.years[-1]}"
-        raise InputError(f"{name}: there are no games in {some(absent)}; the games cover {span}")
-    return years

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..frames import optional_column, rows_of, stacked, team_column
 from ..games.field import repeats
 from ..kernels.scoring import losses
-from ..ranking import team_column
 from ..walkers.estimates import Z_95
 from .backtest import Backtest, Pass
 from .entrants import Candidate
@@ -29,51 +29,57 @@ def labels(candidates: Sequence[Candidate]) -> pl.DataFrame:
     return pl.DataFrame(table)
 
 
+def _named(candidates: Sequence[Candidate], index: np.ndarray) -> dict[str, Any]:
+    return rows_of(labels(candidates)[:, :2], index).to_dict()
+
+
 def figure_table(named: pl.DataFrame, figures: np.ndarray, cutoffs: Sequence[str]) -> pl.DataFrame:
     """One row for each candidate and cut-off at which a game was scored."""
     candidate, slot = np.nonzero(figures[..., 0])
-    numbers = pl.DataFrame(figures[candidate, slot], schema=list(FIGURES), orient="row")
-    table = numbers.with_columns(pl.col("games").cast(pl.Int64)).hstack(named[candidate])
-    if cutoffs:
-        table = table.with_columns(cutoff=pl.Series(cutoffs)[slot])
-    return table.select("method", pl.exclude("method"))
+    about = rows_of(named, candidate).to_dict()
+    table = {"method": about["method"]} | dict(
+        zip(FIGURES, figures[candidate, slot].T, strict=True)
+    )
+    table["games"] = pl.Series(figures[candidate, slot, 0].round().astype(np.int64))
+    return pl.DataFrame(table | about | _cutoff_column(cutoffs, slot))
+
+
+def _cutoff_column(cutoffs: Sequence[str], slot: np.ndarray) -> dict[str, Any]:
+    return {"cutoff": pl.Series(cutoffs).gather(slot)} if cutoffs else {}
 
 
 def reliability_table(found: Pass) -> pl.DataFrame:
     games, expected, won = np.moveaxis(found.total.bins.sum(axis=1), 1, 0)
     candidate, band = filled = np.nonzero(games)
-    named = labels(found.candidates)
-    return named[candidate].select(
-        "method",
-        "options",
-        chance_from=(BINS + band) / (2 * BINS),
-        chance_to=(BINS + band + 1) / (2 * BINS),
-        games=games[filled].astype(np.int64),
-        predicted=expected[filled] / games[filled],
-        observed=won[filled] / games[filled],
-    )
+    table = {
+        "chance_from": (BINS + band) / (2 * BINS),
+        "chance_to": (BINS + band + 1) / (2 * BINS),
+        "games": games[filled].astype(np.int64),
+        "predicted": expected[filled] / games[filled],
+        "observed": won[filled] / games[filled],
+    }
+    return pl.DataFrame(_named(found.candidates, candidate) | table)
 
 
 def prediction_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
-    named, frames = labels(found.candidates).select("method", "options"), []
-    for year, ((row, slot), chances) in found.predictions.items():
-        season = backtest.seasons[year]
+    frames = []
+    for year, (unseen, chances) in found.predictions.items():
+        season, (candidate, game) = backtest.seasons[year], np.indices(chances.shape).reshape(2, -1)
+        row, slot = unseen[:, game]
         rows, teams = season.rows.take(row), team_column(season.names)
-        games = pl.DataFrame(
-            {
-                "season": pl.Series([year or None] * len(row), dtype=pl.Int64),
-                "date": rows.date,
-                "home": teams[rows.home],
-                "away": teams[rows.away],
-                "neutral": rows.neutral,
-                "result": rows.result,
-            }
-        )
-        if backtest.design.cutoffs:
-            games = games.with_columns(cutoff=pl.Series(backtest.design.cutoffs)[slot])
-        frames.append(named.join(games, how="cross", maintain_order="left_right"))
-        frames[-1] = frames[-1].with_columns(home_chance=chances.ravel())
-    return pl.concat(frames, how="vertical_relaxed")
+        table = {
+            "season": optional_column(rows.season.astype(np.int64)),
+            "week": optional_column(rows.week.astype(np.int64), -1),
+            "date": rows.date,
+            "home": teams.gather(rows.home),
+            "away": teams.gather(rows.away),
+            "neutral": rows.neutral,
+            "result": rows.result,
+            **_cutoff_column(backtest.design.cutoffs, slot),
+            "home_chance": chances.ravel(),
+        }
+        frames.append(pl.DataFrame(_named(found.candidates, candidate) | table))
+    return stacked(frames)
 
 
 def difference_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
@@ -99,9 +105,8 @@ def difference_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
     squares += mean**2 * sizes[2] - 2 * mean * (firsts[1][:, a] - firsts[1][:, b])
     freedom = sizes[0] / (sizes[0] - 1) if sizes[0] > 1 else np.nan
     reach = Z_95 * np.sqrt(np.maximum(squares, 0) * freedom) / sizes[1]
-    named = labels(found.candidates).select("method", "options")
-    table = named[a].hstack(named[b].rename({"method": "versus", "options": "versus_options"}))
+    table = _named(found.candidates, a)
+    table["versus"], table["versus_options"] = _named(found.candidates, b).values()
     for name, centre, half in zip(LOSSES, mean, reach, strict=True):
-        ends = {name: centre, f"{name}_low": centre - half, f"{name}_high": centre + half}
-        table = table.hstack(pl.DataFrame(ends, nan_to_null=True))
-    return table
+        table |= {name: centre, f"{name}_low": centre - half, f"{name}_high": centre + half}
+    return pl.DataFrame(table, nan_to_null=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..frames import optional_column, rows_of, stacked
 from ..games import Games, Name
 from ..methods.walkers import random_walk
 from ..registry import require_games
@@ -41,27 +42,26 @@ class Explanation(TeamReport):
         won = voters[opponent] * np.where(at_home, chain.to_home[own], chain.to_away[own])
         lost = voters[self.node] * np.where(at_home, chain.to_away[own], chain.to_home[own])
         ranks = ranking.ranks[np.argsort(ranking.standings.order)]
-        frame = game_columns(ranking.games, own, at_home).drop("first")
-        frame = frame.rename({"second": "opponent"}).with_columns(
-            result=np.array(["L", "T", "W"])[(2 * result).astype(int)],
-            venue=np.where(rows.neutral[own], "neutral", np.where(at_home, "home", "away")),
-            opponent_rank=pl.Series(ranks[opponent]).replace(0, None),
-            won=won,
-            lost=lost,
-            net=np.where(np.abs(won - lost) > ranking.accuracy * lost, won - lost, 0),
-        )
-        return frame.sort("net", descending=True, maintain_order=True)
+        net = np.where(np.abs(won - lost) > ranking.accuracy * lost, won - lost, 0)
+        columns = game_columns(ranking.games, own, at_home)
+        del columns["winner"]
+        columns |= {
+            "result": np.array(["L", "T", "W"])[(2 * result).astype(int)],
+            "venue": np.where(rows.neutral[own], "neutral", np.where(at_home, "home", "away")),
+            "opponent_rank": optional_column(ranks[opponent]),
+            "won": won,
+            "lost": lost,
+            "net": net,
+        }
+        frame = pl.DataFrame({"opponent" if k == "loser" else k: v for k, v in columns.items()})
+        return rows_of(frame, np.argsort(-net, kind="stable"))
 
     def for_reading(self, top: int) -> "pl.DataFrame":
         """Where not all games fit, the best and the worst."""
-        import polars as pl
-
         frame = self.to_polars()
-        return (
-            frame
-            if len(frame) <= top
-            else pl.concat([frame.head(top - top // 2), frame.tail(top // 2)])
-        )
+        if len(frame) <= top:
+            return frame
+        return stacked([frame.head(top - top // 2), frame.tail(top // 2)])
 
     def plot(self, top: int = 25) -> "Figure":
         """The votes won and lost in each game."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..chains.exact import ChainRanking, Solver, log_slack
 from ..errors import InputError
+from ..frames import optional_column
 from ..games import Games, Name
 from ..kernels.elimination import gth
 from ..kernels.what_if import reversals
@@ -46,11 +47,10 @@ class Leverage(TeamReport):
         change = self.ratings - self.rating
         order = np.argsort(-np.abs(change), kind="stable")
         order = order[games.played.result[order] != 0.5]
-        ranks = pl.Series(self.ranks[order]).replace(0, None)
-        frame = game_columns(games, order, games.played.result[order] == 1)
-        return frame.rename({"first": "winner", "second": "loser"}).with_columns(
-            rating=self.ratings[order], change=change[order], rank=ranks, places=self.rank - ranks
-        )
+        ranks = optional_column(self.ranks[order])
+        columns = game_columns(games, order, games.played.result[order] == 1)
+        columns |= {"rating": self.ratings[order], "change": change[order]}
+        return pl.DataFrame(columns | {"rank": ranks, "places": self.rank - ranks})
 
     def plot(self, top: int = 20) -> "Figure":
         """The games that would move the rating most."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from .. import checks
 from ..errors import InputError
+from ..frames import team_column
 from ..games import Name
-from ..ranking import team_column
-from ..tables import record_labels
-from .table import Table, find_team
+from ..tables import Table, record_labels
+from .table import find_team
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .sweep import Sweep
 
 _SHOWN_RANKS = 5
+_STYLES = dict.fromkeys(("p", "from_p", "to_p"), ".10g")
 
 
 def telling_ranks(sweep: "Sweep") -> tuple[np.ndarray, np.ndarray]:
@@ -57,7 +58,7 @@ def in_top(sweep: "Sweep", k: int) -> Table:
     inside = np.pad(k >= ranks[:, teams].T, ((0, 0), (1, 1)))
     team, edge = np.nonzero(inside[:, 1:] != inside[:, :-1])
     frame = _by_team(sweep, teams[team[::2]], {"from_p": p[edge[::2]], "to_p": p[edge[1::2] - 1]})
-    return Table(frame, f"In the top {k}. {_title(sweep, p)}", sweep.notes)
+    return Table(frame, f"In the top {k}. {_title(sweep, p)}", sweep.notes, _STYLES)
 
 
 def swaps(sweep: "Sweep", a: Name, b: Name) -> Table:
@@ -100,7 +101,7 @@ def swaps(sweep: "Sweep", a: Name, b: Name) -> Table:
         notes += (f"{names[int(side[0] < 0)]} is never behind on this grid.",)
     if sweep.errors is not None:
         notes += ("Swaps are those of the exact ratings, not of the simulated ones.",)
-    return Table(frame, f"Where {names[0]} and {names[1]} swap. {sweep.title}", notes)
+    return Table(frame, f"Where {names[0]} and {names[1]} swap. {sweep.title}", notes, _STYLES)
 
 
 def _by_team(sweep: "Sweep", teams: np.ndarray, columns: dict[str, Any]) -> "pl.DataFrame":

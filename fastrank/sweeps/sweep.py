@@ -11,17 +11,18 @@ from .. import checks
 from ..chains.chain import Chain
 from ..chains.exact import LEAST_LOG, log_slack
 from ..errors import InputError
+from ..frames import optional_column, team_column
 from ..games import Games, Name
 from ..kernels.what_if import row_ranks
 from ..methods.walkers import Votes, net_order, net_votes
 from ..progress import progress_bar
-from ..ranking import group_notes, team_column
+from ..ranking import group_notes
 from ..registry import require_games
 from ..standings import unranked_status
-from ..tables import Report, counted
+from ..tables import Report, Table, counted
 from . import queries
 from .curves import ACCURACY, Curves, checked_grid, number_list
-from .table import Table, described, find_team
+from .table import described, find_team
 
 if TYPE_CHECKING:
     import polars as pl
@@ -137,7 +138,7 @@ class Sweep(Report):
         team = np.tile(np.arange(size, dtype=np.uint32), count)
         table: dict[str, Any] = {
             "p": self.p.repeat(size),
-            "rank": pl.Series(self.ranks.ravel()).replace(0, None),
+            "rank": optional_column(self.ranks.ravel()),
             "team": team_column(self.teams).gather(team),
             "rating": self.ratings.ravel(),
         }

@@ -9,37 +9,13 @@ import numpy as np
 from .. import checks
 from ..chains.exact import ChainRanking
 from ..errors import InputError
+from ..frames import team_column
 from ..games import Games, Name
-from ..games.names import Directory
 from ..methods.walkers import random_walk
-from ..ranking import team_column
 from ..tables import Report, record_labels
 
 if TYPE_CHECKING:
-    import polars as pl
-
-
-class Table(Report):
-    """A finished table."""
-
-    formats = dict.fromkeys(("p", "from_p", "to_p"), ".10g")
-
-    def __init__(self, frame: "pl.DataFrame", title: str, notes: tuple[str, ...]) -> None:
-        self._frame, self._title, self._notes = frame, title, notes
-
-    @property
-    def title(self) -> str:
-        return self._title
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._notes
-
-    def __len__(self) -> int:
-        return len(self._frame)
-
-    def to_polars(self) -> "pl.DataFrame":
-        return self._frame.clone()
+    pass
 
 
 def described(name: str, settings: Mapping[str, Any]) -> str:
@@ -50,30 +26,30 @@ def described(name: str, settings: Mapping[str, Any]) -> str:
 
 def find_team(games: Games, team: Name) -> int:
     """A team's index in `games.teams`, or why it has none."""
-    if games.directory.get(team) is None and Directory(games.names).get(team) is not None:
+    if games.directory.get(team) is None and games.listing.get(team) is not None:
         raise InputError(f"{team!r} has no rating: it is an outsider, or has no games that count")
     return games.directory[team]
 
 
-def game_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> "pl.DataFrame":
-    """The date, first and second team, and score of some played games, as far as they are known.
+def game_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> dict[str, Any]:
+    """The date, teams and score of some played games, as far as they are known.
 
-    Outsiders keep their own names.
+    The team that `home_first` puts first is called the winner. Outsiders keep their own names.
     """
     import polars as pl
 
     rows = games.rows.take(games.field.source_row[which])
     names = team_column(games.names)
     sides = {
-        "first": names.gather(np.where(home_first, rows.home, rows.away)),
-        "second": names.gather(np.where(home_first, rows.away, rows.home)),
+        "winner": names.gather(np.where(home_first, rows.home, rows.away)),
+        "loser": names.gather(np.where(home_first, rows.away, rows.home)),
     }
     points = np.where(
         home_first, [rows.home_score, rows.away_score], [rows.away_score, rows.home_score]
     )
     scores = [None if np.isnan(a) else f"{a:g}-{b:g}" for a, b in points.T.tolist()]
-    frame = pl.DataFrame({"date": rows.date, **sides, "score": pl.Series(scores, dtype=pl.String)})
-    return frame.drop(name for name in ("date", "score") if frame[name].is_null().all())
+    dates = {} if np.isnat(rows.date).all() else {"date": rows.date}
+    return dates | sides | ({"score": pl.Series(scores, dtype=pl.String)} if any(scores) else {})
 
 
 @dataclass(frozen=True, eq=False, repr=False)

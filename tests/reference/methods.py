@@ -155,13 +155,13 @@ def lrmc(games, a=0.02375, b=-0.0972):
     return _chain(games, _logistic(a * rows.margin + b * ~rows.neutral))
 
 
-def mlrmc(games, a=0.0492, b=-0.2111):
+def mlrmc(games, a=0.0493, b=-0.2135):
     rows = games.played
     by_margin = _logistic(a * np.clip(rows.margin, -21, 21) + b * ~rows.neutral)
     return _chain(games, 0.2 * rows.result + 0.8 * by_margin)
 
 
-def ln_mlrmc(games, a=0.3622, b=-0.1776):
+def ln_mlrmc(games, a=0.3625, b=-0.1796):
     rows = games.played
     x = np.sign(rows.margin) * np.log(1 + np.abs(rows.margin))
     return _chain(games, _logistic(a * x + b * ~rows.neutral))

@@ -32,7 +32,7 @@ def compare(
 
     games = source.load()
     options = settings.options()
-    sink.check(games, *(value for value in options.values() if isinstance(value, str)))
+    sink.check(games, options)
     names = ",".join(methods).split(",") if methods else None
     result = comparison.compare(games, methods=names, options=options)
     sink.emit(comparison.Agreement(result) if summary else result, sink.drawing_top(result.plot))

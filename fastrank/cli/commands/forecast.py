@@ -73,7 +73,7 @@ def forecast(
     else:
         games = source.load()
     options = settings.options()
-    sink.check(games, teams, playoff, *(text for text in options.values() if isinstance(text, str)))
+    sink.check(games, teams, playoff, options)
     play = partial(
         run,
         games,

@@ -33,5 +33,5 @@ def predict(
     chosen = find_method(method)
     games = source.load()
     options = settings.options()
-    sink.check(games, *(value for value in options.values() if isinstance(value, str)))
+    sink.check(games, options)
     sink.emit(matchups.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))

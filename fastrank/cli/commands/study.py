@@ -6,8 +6,7 @@ from ...errors import InputError
 from ..settings import parse_grid, split_assignment
 from ..shared import Scheduler, Threads, command
 from ..sink import Sink
-from ..source import Source
-from ..source import _years as parse_years
+from ..source import Source, parse_years
 
 _TABLES = ("summary", "seasons", "grid", "differences", "calibration", "predictions", "ratings")
 
@@ -62,7 +61,6 @@ def study(
     from dataclasses import replace
 
     from ... import checks
-    from ...games.names import Directory
     from ...parallel import connected
     from ...studies.run import study as run
     from ...tables import Table
@@ -78,7 +76,7 @@ def study(
     games = replace(source, season=None).load()
     sink.check(games, grid, *(options for _, options in entrants))
     for name in team or ():
-        Directory(games.names)[name]
+        games.listing[name]
     with connected(scheduler) as client:
         result = run(
             games,
