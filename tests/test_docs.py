@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,8 @@ def test_examples(page, cli, capfd, tmp_path, monkeypatch, request):
             printed = ""
             for line in code.replace("\\\n", " ").splitlines():
                 if line.startswith("fastrank ") and not any(word in line for word in NOT_HERE):
-                    done = cli(*shlex.split(line, comments=True)[1:])
+                    words = shlex.split(line, comments=True)[1:]
+                    done = cli(*(each for word in words for each in sorted(glob(word)) or [word]))
                     assert done.returncode == 0, f"{line}\n{done.stderr}"
                     printed += done.stdout
         assert shown in printed or shown.startswith("fastrank ")

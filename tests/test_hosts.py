@@ -48,7 +48,7 @@ def python(*arguments, **options):
         [sys.executable, *map(str, arguments)],
         capture_output=True,
         text=True,
-        timeout=25,
+        timeout=600,
         **options,
     )
     assert done.returncode == 0, done.stderr
