@@ -110,12 +110,16 @@ def fit_logistic(
 
 def odds_of(ranking: Ranking) -> Odds:
     """The method's own model of a game, or else a logistic in its ratings, fitted once."""
-    if ranking.odds is not None:
-        return ranking.odds
     remembered = vars(ranking)
-    if "_fitted_odds" not in remembered:
-        remembered["_fitted_odds"] = _fitted_odds(ranking)
-    return remembered["_fitted_odds"]
+    if "_odds" not in remembered:
+        remembered["_odds"] = _fitted_odds(ranking) if ranking.odds is None else _own_odds(ranking)
+    return remembered["_odds"]
+
+
+def _own_odds(ranking: Ranking) -> Odds:
+    """Teams that share a rank are an even match, whatever rounding says."""
+    assert ranking.odds is not None
+    return replace(ranking.odds, strength=ranking.odds.strength[ranking.standings.equal_to])
 
 
 def _fitted_odds(ranking: Ranking) -> Odds:

@@ -26,7 +26,7 @@ def sum_of_slices(
 ) -> Any:
     """out[at + x] = the sum of weights[row + k] * table[starts[origin + k * stride] + shift + x].
 
-    For every x below BLOCK, summing over k below `count`. The arrays are flat and contiguous.
+    For every x below BLOCK, summing over k below an even `count`. The arrays are flat, in C order.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -43,18 +43,19 @@ def sum_of_slices(
             pointer = builder.gep(array.data, [index])
             return pointer if length == 1 else builder.bitcast(pointer, vector.as_pointer())
 
-        total = cgutils.alloca_once_value(builder, vector(None))
+        # Two sums, of even and odd terms, so that one's additions overlap the other's.
+        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in range(2)]
         first_lane = ir.VectorType(ir.IntType(32), BLOCK)(None)
-        with cgutils.for_range(builder, count) as loop:
-            weight = builder.load(address(7, builder.add(row, loop.index)))
-            weight = builder.insert_element(vector(None), weight, ir.IntType(32)(0))
-            weight = builder.shuffle_vector(weight, weight, first_lane)
-            which = builder.add(origin, builder.mul(loop.index, stride))
-            start = builder.add(builder.load(address(4, which)), shift)
-            values = builder.load(address(2, start, BLOCK), align=8)
-            term = builder.fmul(weight, values, flags=["contract"])
-            builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
-        builder.store(builder.load(total), address(0, at, BLOCK), align=8)
+        with cgutils.for_range_slice(builder, count.type(0), count, count.type(2)) as (even, _):
+            for total, k in zip(sums, (even, builder.add(even, count.type(1))), strict=True):
+                weight = builder.load(address(7, builder.add(row, k)))
+                weight = builder.insert_element(vector(None), weight, ir.IntType(32)(0))
+                weight = builder.shuffle_vector(weight, weight, first_lane)
+                start = builder.load(address(4, builder.add(origin, builder.mul(k, stride))))
+                values = builder.load(address(2, builder.add(start, shift), BLOCK), align=8)
+                term = builder.fmul(weight, values, flags=["contract"])
+                builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
+        builder.store(builder.fadd(*map(builder.load, sums)), address(0, at, BLOCK), align=8)
         return context.get_dummy_value()
 
     index, floats, indices = types.int64, types.float64[::1], types.int64[::1]

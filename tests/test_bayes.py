@@ -52,7 +52,8 @@ def test_the_kernel_makes_the_worked_update():
     grid = model.Grid(70, np.zeros(2), 14, 0.35 / 0.8416212335729143, 0)
     prior = np.zeros(512)
     prior[199:202] = 0.1, 0.5, 0.4
-    beliefs = solve.Beliefs(np.ones(2), 1, np.tile([200, 0, 0, 1], (2, 1)), np.zeros((2, 2)))
+    beliefs = solve._from_priors(graph, grid, grid.model(), 32)
+    beliefs.window[:], beliefs.mass[:] = (200, 0, 0, 2), np.arange(64) % 32 == 0
     posteriors = np.empty((2, 401))
     arrays = grid.model()._replace(prior=prior)
     solve.kernels.finish(np.arange(1), graph, arrays, beliefs, posteriors, np.empty((2, 2)))
@@ -96,6 +97,42 @@ def test_thousands_of_wins_each_way_do_not_underflow():
     assert ranking.ratings == pytest.approx([0, 0], abs=1e-4)
     assert ranking.ranks.tolist() == [1, 1]
     assert ranking.sd[0] == pytest.approx(13 * np.sqrt(np.pi / 2 / 4000), rel=0.05)
+
+
+@pytest.mark.parametrize("options", [{"prior_sd": 50}, {"noise": 3}])
+def test_a_noise_far_below_the_prior_gets_closer_nodes(options):
+    assert_matches_the_dense_grid(fr.bayes(league("A>B, " * 25 + "B>C"), **options))
+
+
+@pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
+@pytest.mark.parametrize("games", [(24, 160), (128, 12), (500, 12)], ids=str)
+def test_the_common_level_settles_in_a_few_passes(method, games):
+    assert method(fr.synthetic(*games)).iterations < 16
+
+
+def test_posteriors_narrower_than_a_bin_are_refused_until_the_bins_are_finer():
+    games = fr.Games.from_results(["A", "B"], ["B", "A"], weight=[30_000, 20_000])
+    with pytest.raises(fr.InputError, match="narrower than the grid's bins"):
+        fr.bayes(games)
+    # Phi(0.2533) is 3/5.
+    assert fr.bayes(games, prior_sd=2).ratings == pytest.approx([1.646, -1.646], abs=2e-3)
+
+
+def test_an_upset_past_the_likelihoods_floor_is_refused():
+    with pytest.raises(fr.InputError, match="B v A is all but impossible"):
+        fr.bayes(league("B>A"), prior={"A": 9, "B": -9}, carry=1, prior_sd=1, noise=0.5)
+
+
+@pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
+def test_teams_that_are_alike_share_a_rank_and_even_odds(method):
+    rng = np.random.default_rng(0)
+    for size in range(2, 40):
+        circle, gaps = rng.permutation(size), rng.integers(1, size, rng.integers(1, 8))
+        losers = np.concatenate([np.roll(circle, gap) for gap in gaps])
+        games = fr.Games.from_results(np.tile(circle, len(gaps)), losers, weight=1 + size % 3 * 9)
+        ranking = method(games)
+        assert set(ranking.ranks) == {1}
+        assert ranking.win_probability(0, 1) == 0.5
 
 
 def test_too_few_nodes_are_noticed_and_doubled(monkeypatch):

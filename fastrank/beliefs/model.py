@@ -9,11 +9,12 @@ import numpy as np
 from ..games import Games
 from ..kernels.beliefs import BINS, LEVELS, REACH, Graph, Model
 
+PRIOR_DEVIATIONS = 5  # a grid this wide each way cuts nothing off
 _LEAST_LIKELIHOOD = 1e-30
 # Ends are corrected to high order only where nodes are this close, in noises. Further apart, the
 # correction would reach into the bulk of a posterior and do more harm than good.
 _FINE_SPACING, _END_ORDER = 0.15, 8
-_TAIL_DECAY = 2.5  # in logarithms, from one widely spaced node to the next
+_TAIL_DECAY = 0.11  # of a posterior's logarithm, from one bin to the next at the grid's end
 
 # The order in which each level stores the differences, and where each one then is.
 _STORED = np.array(
@@ -40,6 +41,13 @@ class Grid:
     def bins(self) -> np.ndarray:
         return np.linspace(-self.span, self.span, BINS)
 
+    @property
+    def least_nodes(self) -> int:
+        """Nodes are at most half a noise apart, and closer if the grid cuts posteriors off."""
+        cut_off = self.span < PRIOR_DEVIATIONS * self.prior_sd
+        wanted = max(2 * REACH * self.step / self.noise, 64 if cut_off else 32)
+        return 2 ** math.ceil(math.log2(wanted))
+
     def prior(self, mean: float = 0.0) -> np.ndarray:
         density = np.exp(-(((self.bins - mean) / self.prior_sd) ** 2) / 2)
         return density / density.sum()
@@ -53,6 +61,7 @@ class Grid:
             _likelihood(self.step / self.noise, self.home / self.noise),
             _PLACES,
             np.append(self.prior(), np.zeros(REACH - BINS)),
+            (self.step / self.prior_sd) ** 2,
             self.prior_mean * self.step / self.prior_sd**2,
             np.array([_quadrature(2**level, order) for level, order in enumerate(orders)]),
         )
@@ -75,9 +84,9 @@ def graph_of(games: Games, *, leave_out: bool, venues: bool) -> Graph:
     reverse = np.empty_like(opponent)
     reverse[edge] = np.roll(edge, len(rows))
     return Graph(
-        team.searchsorted(np.arange(size + 1)),
-        opponent,
-        reverse if leave_out else opponent,
+        team.searchsorted(np.arange(size + 1)).astype(np.uint32),
+        opponent.astype(np.uint32),
+        reverse,
         kind,
         np.bincount(edge, np.tile(rows.weight, 2)),
         leave_out,
@@ -93,7 +102,13 @@ def _likelihood(step: float, home: float) -> np.ndarray:
     win = np.maximum(win, _LEAST_LIKELIHOOD).reshape(edges.shape)
     loss = win[::-1, ::-1]
     chance = np.stack([loss, np.sqrt(win * loss), win], axis=1)[..., :-1].reshape(-1, 2 * REACH)
-    return chance[:, _STORED.ravel()].ravel()
+    return chance.take(_STORED.ravel(), 1, aligned(len(chance), _STORED.size)).ravel()
+
+
+def aligned(rows: int, columns: int) -> np.ndarray:
+    """An empty table that starts on a cache line, so that vectors are not read in two pieces."""
+    block = np.empty(rows * columns + 8)
+    return block[-block.ctypes.data % 64 // 8 :][: rows * columns].reshape(rows, columns)
 
 
 @functools.cache
@@ -106,7 +121,7 @@ def _quadrature(stride: int, order: int) -> np.ndarray:
     if not order:
         weights = np.ones(REACH)
         # The weight that is exact for an exponential tail, at the steepness that tails have there.
-        end = 1 / -np.expm1(-_TAIL_DECAY) - 1 / (stride * np.expm1(_TAIL_DECAY / stride))
+        end = 1 / -np.expm1(-_TAIL_DECAY * stride) - 1 / (stride * np.expm1(_TAIL_DECAY))
         weights[[0, BINS - 1]] = end
         return weights
     g = np.cumprod([1.0] + [(1 / stride - k) / (k + 1) for k in range(1, order + 1)])

@@ -1,6 +1,5 @@
 """Iterating the update to its fixed point, with both of its errors checked."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +8,17 @@ import numpy as np
 
 from ..errors import ConvergenceError, InputError
 from ..kernels import beliefs as kernels
-from ..kernels.beliefs import BINS, REACH, Beliefs, Graph, Model
+from ..kernels.beliefs import BINS, NARROWEST, REACH, Beliefs, Graph, Model
+from ..kernels.drift import shift, springs
+from ..kernels.laplacian import conjugate_gradients, jacobi
 from ..parallel import run_chunks
-from .model import Grid
+from .model import Grid, aligned
 
-# In prior deviations: 5e-5 and 3e-5 points at the default of 14.
-_ITERATION_ERROR, _NODE_ERROR = 3.5e-6, 2e-6
-_MOST_PASSES = 50_000
+# In prior deviations; the whole is 5e-5 points at the default of 14. Iteration aims for its second
+# error only if the first was not enough.
+_WHOLE_ERROR, _ITERATION_ERRORS = 3.5e-6, (2e-6, 1e-7)
+_PATIENCE, _MOST_PASSES = 100, 50_000
+_LONGEST_LEAP, _MOST_PLAY = 30, 2  # bins
 _MOST_BYTES = 16 * 10**9
 _CHUNK_EDGES = 8192  # a few milliseconds: less would not repay handing it to a thread
 
@@ -29,36 +32,58 @@ class Solution:
     error: float  # an estimate of the means' distance from the fixed point, in points
 
 
-def solve(graph: Graph, grid: Grid, threads: int | None, nodes: int) -> Solution:
-    """Iterate on `nodes` of the bins for each team, and on more if all 401 then disagree."""
+def solve(graph: Graph, grid: Grid, threads: int | None) -> Solution:
+    """Iterate on a few of the bins for each team, and on more if all 401 then disagree."""
     model, sweeps = grid.model(), _Sweeps(graph, threads)
     prior_sd = grid.prior_sd / grid.step
-    passes = 0
+    passes, nodes = 0, grid.least_nodes
     while True:
         beliefs = _from_priors(graph, grid, model, nodes)
-        taken, error = _iterate(sweeps, graph, model, beliefs, prior_sd)
-        passes += taken
         posteriors, moments = np.empty((len(beliefs.window), BINS)), np.empty_like(beliefs.moments)
-        sweeps.run(kernels.finish, graph, model, beliefs, posteriors, moments)
-        shortcut = _node_error(graph, beliefs.moments, moments, prior_sd)
-        if shortcut <= _NODE_ERROR * prior_sd:
-            error += shortcut
-            mean, sd = moments.T * grid.step
-            return Solution(posteriors, mean - grid.span, sd, passes, float(error * grid.step))
+        for aim in _ITERATION_ERRORS:
+            passes += _iterate(sweeps, graph, model, beliefs, aim * prior_sd)
+            sweeps.run(kernels.finish, graph, model, beliefs, posteriors, moments)
+            error = _whole_error(graph, beliefs, moments, min(prior_sd, grid.noise / grid.step))
+            if error <= _WHOLE_ERROR * prior_sd:
+                mean, sd = moments.T * grid.step
+                return Solution(posteriors, mean - grid.span, sd, passes, error * grid.step)
         if nodes == REACH:
             raise ConvergenceError("the Bayesian update did not settle on the full grid")
         del beliefs, posteriors
         nodes *= 2
 
 
-def _node_error(graph: Graph, on_nodes: np.ndarray, on_bins: np.ndarray, prior_sd: float) -> float:
+def _whole_error(graph: Graph, beliefs: Beliefs, on_bins: np.ndarray, wide: float) -> float:
     """A team's own gap is mended on the full grid; what it passed on to others is not."""
-    gap, starts = np.abs(on_bins - on_nodes).max(axis=1), graph.first[:-1]
-    felt = np.add.reduceat(gap[graph.opponent] * graph.repeats, starts)
-    felt /= np.add.reduceat(graph.repeats, starts)
-    # A push on every team moves the league until the priors alone push back.
-    drift = np.mean(gap / np.maximum(on_bins[:, 1], 0.5) ** 2) * prior_sd**2
-    return float(max(felt.max(), drift))
+    means, deviations = (on_bins - beliefs.moments).T.copy()
+    variance = np.maximum(on_bins[:, 1], NARROWEST) ** 2
+    # A deviation pulls too, in a direction not known, but little if it is far from `wide`.
+    felt = np.abs(deviations) * np.minimum(on_bins[:, 1] / wide, 1) ** 2
+    spring, pull = springs(graph, beliefs.stiffness, felt, np.zeros(len(means), int))
+    from_means = _drift(graph, beliefs, spring, means / variance, 1e-3) - means
+    return float(np.max(np.abs(from_means) + _drift(graph, beliefs, spring, pull, 0.05)))
+
+
+def _require_one_answer(graph: Graph, beliefs: Beliefs, spring: np.ndarray) -> None:
+    """A posterior narrower than a bin clings to it, and may hold its league at any level."""
+    deviation = beliefs.moments[:, 1]
+    if deviation.min() < 1:
+        grip = 4 * np.pi * np.exp(-2 * np.pi**2 * deviation**2)
+        if _drift(graph, beliefs, spring, grip, 1e-3).max() > _MOST_PLAY:
+            raise InputError(
+                "these games make posteriors narrower than the grid's bins, so the ratings would "
+                "be arbitrary; use fewer games or smaller weights, or finer bins from a smaller "
+                "prior_sd (for sortacus, span)"
+            )
+
+
+def _drift(
+    graph: Graph, beliefs: Beliefs, spring: np.ndarray, pull: np.ndarray, accuracy: float
+) -> np.ndarray:
+    """How far these pulls move each mean, once the springs have passed them on."""
+    table, anchor = (graph.first, graph.opponent, spring), beliefs.anchor
+    factor = jacobi(table, anchor)[0]
+    return conjugate_gradients(table, anchor, factor, pull, 0.0, accuracy, _MOST_PASSES)[0]
 
 
 class _Sweeps:
@@ -67,28 +92,22 @@ class _Sweeps:
     def __init__(self, graph: Graph, threads: int | None) -> None:
         self.threads = threads
         self.rounds = [[np.arange(len(graph.first) - 1)]]
+        self.turn = self.rounds[0][0]
         if len(graph.opponent) > 4 * _CHUNK_EDGES:
             colour, degree = kernels.colours(graph.first, graph.opponent), np.diff(graph.first)
+            self.turn = colour
             order = np.argsort(colour, kind="stable")
             self.rounds = [
-                np.array_split(teams, -(-degree[teams].sum() // _CHUNK_EDGES))
+                np.array_split(teams, -(-int(degree[teams].sum()) // _CHUNK_EDGES))
                 for teams in np.split(order, np.bincount(colour).cumsum()[:-1])
             ]
 
-    def run(self, kernel: Callable[..., Any], *arguments: Any) -> list[Any]:
-        if len(self.rounds) == 1:
-            return [kernel(self.rounds[0][0], *arguments)]
+    def run(self, kernel: Callable[..., None], *arguments: Any) -> None:
+        def work(_: None, teams: np.ndarray) -> None:
+            kernel(teams, *arguments)
 
-        def work(_: None, teams: np.ndarray) -> Any:
-            return kernel(teams, *arguments)
-
-        return [
-            result
-            for chunks in self.rounds
-            for result in run_chunks(
-                work, None, chunks, threads=self.threads if len(chunks) > 1 else 1
-            )
-        ]
+        for chunks in self.rounds:
+            list(run_chunks(work, None, chunks, threads=self.threads if len(chunks) > 1 else 1))
 
 
 def _from_priors(graph: Graph, grid: Grid, model: Model, nodes: int) -> Beliefs:
@@ -102,31 +121,37 @@ def _from_priors(graph: Graph, grid: Grid, model: Model, nodes: int) -> Beliefs:
     stride = REACH // nodes
     prior = model.prior[::stride] * np.exp(model.prior_slope[:, None] * np.arange(0, REACH, stride))
     prior /= prior.sum(axis=1, keepdims=True)
-    # Rows that start on a cache line are read and written whole, not in two pieces.
-    block = np.empty(rows * nodes + 8)
-    mass = block[-block.ctypes.data % 64 // 8 :][: rows * nodes].reshape(rows, nodes)
-    owner = np.repeat(np.arange(size), np.diff(graph.first) if graph.leave_out else 1)
+    mass = aligned(rows, nodes)
+    owner = np.repeat(np.arange(size), np.diff(graph.first).astype(int) if graph.leave_out else 1)
     prior.take(owner, axis=0, out=mass, mode="clip")
     window = np.tile([0, stride.bit_length() - 1, 0, nodes], (size, 1))
     moments = np.column_stack([grid.prior_mean + grid.span, np.full(size, grid.prior_sd)])
-    return Beliefs(mass.ravel(), nodes, window, moments / grid.step)
+    scratch = np.empty((2, size)), np.empty(len(graph.opponent)), np.empty(size)
+    return Beliefs(mass.ravel(), nodes, window, moments / grid.step, *scratch)
 
 
-def _iterate(
-    sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, prior_sd: float
-) -> tuple[int, float]:
-    """Successive over-relaxation. The slow mode is the league's common shift."""
-    overshoot, caution, best, stalled = 0.0, 1.0, np.inf, 0
-    for passes in range(1, _MOST_PASSES + 1):
-        error = max(sweeps.run(kernels.update, graph, model, beliefs, overshoot)) * prior_sd**2
-        if error <= _ITERATION_ERROR * prior_sd:
-            return passes, error
-        best, stalled = (error, 0) if error < best else (best, stalled + 1)
-        if stalled > 4 / (1 - overshoot):
-            caution, best, stalled = caution * 0.9, error, 0
-        # Young's factor, for a plain pass that removes the priors' share of the precision.
-        if passes & (passes - 1) == 0:  # the deviations soon settle
-            precision = np.mean((prior_sd / np.maximum(beliefs.moments[:, 1], 0.5)) ** 2)
-            factor = 2 / (1 + math.sqrt(1 - max(1 - 1 / precision, 0) ** 2))
-        overshoot = caution * (factor - 1)
+def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, error: float) -> int:
+    """Passes, with leaps to where they are heading, until the means are within about `error`."""
+    passes, between_leaps, boldness = 0, 1, 1.0
+    earlier_drift, earlier_size = np.zeros(len(sweeps.turn)), 0.0
+    while passes < _MOST_PASSES:
+        for _ in range(between_leaps):
+            sweeps.run(kernels.update, graph, model, beliefs)
+        passes += between_leaps
+        spring, pull = springs(graph, beliefs.stiffness, beliefs.moves[0], sweeps.turn)
+        drift = _drift(graph, beliefs, spring, pull, 0.05)
+        size = np.abs(drift).max() + np.abs(beliefs.moves[1]).max()
+        rate = min(max(size / earlier_size, 0.1), 0.95) if earlier_size else 0.95
+        if rate > 0.6 and drift @ earlier_drift < 0:
+            # The last leap is being undone: it went too far, or bent the posteriors.
+            between_leaps, boldness = between_leaps + 1, boldness * 0.7
+        else:
+            boldness = min(boldness * 1.2, 1)
+        shift(graph, beliefs, drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP)))
+        settled = size * rate / (1 - rate) <= error
+        if settled or passes > _PATIENCE:
+            _require_one_answer(graph, beliefs, spring)
+        if settled:
+            return passes
+        earlier_drift, earlier_size = drift, size
     raise ConvergenceError(f"the Bayesian update did not converge in {_MOST_PASSES:,} passes")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .. import checks
-from ..beliefs.model import Grid, graph_of
+from ..beliefs.model import PRIOR_DEVIATIONS, Grid, graph_of
 from ..beliefs.result import BayesianRanking
 from ..beliefs.solve import solve
 from ..errors import InputError
@@ -17,7 +17,7 @@ from ..priors import Prior, carried_over
 from ..ranking import Ranking
 from ..registry import method
 
-_PRIOR_DEVIATIONS = 5
+_GREATEST_UPSET = 10  # in noises; soon after, the likelihood's floor stops it pulling at all
 _FURTHEST_PRIOR = 10  # in deviations; it keeps the priors within the range of a double
 
 
@@ -50,7 +50,7 @@ def bayes(
         raise InputError(
             f"a prior of {furthest:g} needs a prior_sd of {furthest / _FURTHEST_PRIOR:g} or more"
         )
-    grid = _grid(_PRIOR_DEVIATIONS * spread + furthest, means, spread, noise, home)
+    grid = _grid(PRIOR_DEVIATIONS * spread + furthest, means, spread, noise, home)
     return _rank(games, grid, start, threads, leave_out=True)
 
 
@@ -84,15 +84,14 @@ def _rank(
     games: Games, grid: Grid, start: Prior, threads: int | None, *, leave_out: bool
 ) -> BayesianRanking:
     graph = graph_of(games, leave_out=leave_out, venues=grid.home != 0)
-    # A grid that cuts posteriors off needs closer nodes at its ends.
-    cut_off = grid.span < _PRIOR_DEVIATIONS * grid.prior_sd
-    solution = solve(graph, grid, thread_count(threads), nodes=64 if cut_off else 32)
+    solution = solve(graph, grid, thread_count(threads))
+    _require_no_miracle(games, grid, solution.mean)
     return BayesianRanking(
         games,
         solution.mean,
         iterations=solution.passes,
         residual=solution.error,
-        accuracy=grid.prior_sd * 1.5e-6,
+        accuracy=grid.prior_sd * 1e-5,
         odds=Odds(
             solution.mean,
             grid.home,
@@ -108,3 +107,14 @@ def _rank(
         grid=grid,
         solution=solution,
     )
+
+
+def _require_no_miracle(games: Games, grid: Grid, mean: np.ndarray) -> None:
+    if np.ptp(mean) + abs(grid.home) < _GREATEST_UPSET * grid.noise:
+        return
+    rows = games.played
+    lead = mean[rows.home] - mean[rows.away] + grid.home * ~rows.neutral
+    upset = np.abs(lead) * (rows.result != (lead > 0)) / grid.noise
+    if upset[worst := upset.argmax()] > _GREATEST_UPSET:
+        game = f"{games.teams[rows.home[worst]]} v {games.teams[rows.away[worst]]}"
+        raise InputError(f"the result of {game} is all but impossible at this noise; raise noise")
