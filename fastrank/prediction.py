@@ -10,6 +10,7 @@ from .errors import ConvergenceError
 from .games import Name
 from .games.names import name_key
 from .ranking import Ranking
+from .solvers.pairs import centred
 
 _LEAST_CHANCE = 1e-12
 
@@ -45,10 +46,12 @@ class Odds:
         return self.gap(first, second, venue) / np.sqrt(spread)
 
     def chance(self, first: np.ndarray, second: np.ndarray, venue: np.ndarray) -> np.ndarray:
-        from scipy.special import expit, ndtr
+        edge = self.edge(first, second, venue)
+        if self.link == "logistic":
+            return logistic_chance(edge)
+        from scipy.special import ndtr
 
-        link = expit if self.link == "logistic" else ndtr
-        return np.clip(link(self.edge(first, second, venue)), _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+        return np.clip(ndtr(edge), _LEAST_CHANCE, 1 - _LEAST_CHANCE)
 
     def strengths_before_playing(self, teams: Iterable[Name]) -> np.ndarray:
         return np.array([self.absent.get(name_key(team), self.newcomer) for team in teams], float)
@@ -62,11 +65,15 @@ class Odds:
         return replace(self, strength=np.append(self.strength, added), variance=variance)
 
 
+def logistic_chance(edge: np.ndarray) -> np.ndarray:
+    reach = -np.log(_LEAST_CHANCE)
+    return 1 / (1 + np.exp(-np.clip(edge, -reach, reach)))
+
+
 def strengths(ranking: Ranking) -> np.ndarray:
     """Ratings on a scale where differences matter, centred in each group that is ranked apart."""
     values = _additive(ranking)
-    groups = ranking.games.groups if ranking.by_group else np.zeros(len(values), int)
-    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return centred(values, ranking.games.groups * ranking.by_group)
 
 
 def _additive(ranking: Ranking) -> np.ndarray:

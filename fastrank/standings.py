@@ -41,16 +41,8 @@ def standings(
     size = len(values)
     status = unranked_status(games)
     section = status * size + games.groups if by_group else status
-    order = np.argsort(-values)
-    if section.any():
-        order = order[np.argsort(section[order], kind="stable")]
-    ranks = shared_ranks(values[order], slack[order], section[order])
-    equal_to = np.arange(size)
-    if not noisy and (ranks[1:] == ranks[:-1]).any():
-        sections = section[order]
-        head = sections.searchsorted(sections) + ranks - 1
-        equal_to[order] = order[head]
-        order = order[np.argsort(head * size + order)]
+    behind = -values
+    order, ranks, equal_to = shared_ranks(behind.argsort(), behind, slack, section, noisy)
     status = status[order]
     ranks[status > 0] = 0
     if idle := len(games.field.idle):

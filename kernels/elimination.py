@@ -80,8 +80,7 @@ def solve_groups(
 ) -> tuple[np.ndarray, int]:
     """Shares[chain, team] for chains on one schedule, and how many groups were left as NaN.
 
-    `arranged` is the teams by group, where each group starts among them, each team's place in its
-    group, the games by group, and where each group starts among those.
+    `arranged` comes from `ranks.by_group`.
 
     A group is left if it has over `most_teams`, or if its numbers could leave a double's range.
     """

@@ -1,4 +1,4 @@
-"""Competition ranks (1, 1, 3) from sorted ratings."""
+"""Putting teams and games in order, and competition ranks (1, 1, 3)."""
 
 import numpy as np
 
@@ -6,18 +6,65 @@ from .jit import kernel
 
 
 @kernel
-def shared_ranks(ratings: np.ndarray, slack: np.ndarray, section: np.ndarray) -> np.ndarray:
-    """Ranks of ratings that are sorted best first within each section; every section starts at 1.
+def _sorted_by(items: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A stable counting sort by `keys[item]`, and where each key's items start."""
+    most = 0
+    for key in keys:
+        most = max(most, key)
+    starts, ordered = np.zeros(most + 3, np.int64), np.empty(len(items), np.int64)
+    for key in keys:
+        starts[key + 2] += 1
+    for key in range(most + 2):
+        starts[key + 1] += starts[key]
+    for item in items:
+        ordered[starts[keys[item] + 1]] = item
+        starts[keys[item] + 1] += 1
+    return ordered, starts[:-1]
+
+
+@kernel
+def shared_ranks(
+    order: np.ndarray, behind: np.ndarray, slack: np.ndarray, section: np.ndarray, noisy: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """From teams in rising order of `behind`: their order by section, ranks, and whom each equals.
 
     A team shares the rank of the team that heads its tie if their ratings differ by no more than
-    their two slacks. Comparing with the head, not the neighbour, keeps a tie from creeping.
+    their two slacks. Comparing with the head, not the neighbour, keeps a tie from creeping. Tied
+    teams go by number, unless they are `noisy` estimates, which stay as they are.
     """
-    ranks = np.empty(len(ratings), np.int64)
+    order, size = _sorted_by(order, section)[0], len(order)
+    ranks, equal_to = np.empty(size, np.int64), np.empty(size, np.int64)
+    tie, teams = np.empty(size, np.int64), np.empty(size, np.int64)
     start = head = 0
-    for place in range(len(ratings)):
-        if section[place] != section[start]:
+    for place in range(size):
+        team, leader = order[place], order[head]
+        if section[team] != section[leader]:
             start = head = place
-        elif ratings[head] - ratings[place] > slack[head] + slack[place]:
+        elif behind[team] - behind[leader] > slack[leader] + slack[team]:
             head = place
-        ranks[place] = head - start + 1
-    return ranks
+        ranks[place], teams[place] = head - start + 1, place
+        tie[team] = place if noisy else head
+        equal_to[team] = order[tie[team]]
+    return _sorted_by(teams, tie)[0], ranks, equal_to
+
+
+@kernel
+def by_group(groups: np.ndarray, home: np.ndarray, away: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The teams by group, busiest first; where each group starts among them; each team's place in
+    its group; the games by group; and where each group starts among those."""
+    teams, played = np.empty(len(groups), np.int64), np.zeros(len(groups), np.int64)
+    games, game_group = np.empty(len(home), np.int64), np.empty(len(home), np.int64)
+    most = 0
+    for game in range(len(home)):
+        played[home[game]] += 1
+        played[away[game]] += 1
+        most = max(most, played[home[game]], played[away[game]])
+        games[game], game_group[game] = game, groups[home[game]]
+    group, place = np.empty(len(groups), np.int64), np.empty(len(groups), np.int64)
+    for team in range(len(groups)):
+        teams[team], group[team], played[team] = team, groups[team], most - played[team]
+    teams, starts = _sorted_by(_sorted_by(teams, played)[0], group)
+    for at in range(len(teams)):
+        place[teams[at]] = at - starts[group[teams[at]]]
+    games, game_starts = _sorted_by(games, game_group)
+    return teams, starts, place, games, game_starts

@@ -173,11 +173,13 @@ def test_the_graph_kernels(edges):
 def test_a_rank_counts_the_teams_ahead(teams):
     section, behind = np.array(sorted(teams)).T.copy()
     expected = [1 + sum(s == own and b < mine for s, b in teams) for own, mine in sorted(teams)]
-    assert shared_ranks(-1.0 * behind, np.full(len(teams), 0.1), section).tolist() == expected
+    slack = np.full(len(teams), 0.1)
+    order, ranks, _ = shared_ranks(behind.argsort(), 1.0 * behind, slack, section, False)
+    assert (order.tolist(), ranks.tolist()) == (list(range(len(teams))), expected)
 
 
 def test_a_tie_does_not_creep():
-    ranks = shared_ranks(-np.arange(4.0), np.full(4, 0.6), np.zeros(4, int))
+    ranks = shared_ranks(np.arange(4), np.arange(4.0), np.full(4, 0.6), np.zeros(4, int), True)[1]
     assert ranks.tolist() == [1, 1, 3, 3]
 
 

@@ -1,8 +1,10 @@
 import functools
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import fastrank as fr
+from fastrank.games.seasons import calendar_weeks
 from tests.leagues import seasons
 
 from ..harness import Sides, case, data, real_season
@@ -41,7 +43,7 @@ def numpy_loop(weeks, grid):
 
 def weeks_of(season):
     """What the loop needs for each week but the first, made beforehand and not timed."""
-    week = (season.played.date - np.datetime64("1970-01-06")).astype(int) // 7
+    week = calendar_weeks(season.played.date)
     for number in np.unique(week)[1:]:
         known = season.select(until=season.played.date[week < number].max())
         rows, coming = known.played, season.rows.take(season.field.source_row[week == number])
@@ -59,9 +61,14 @@ def every_week(threads):
     sample = weeks[::7]
     count = len(weeks)
     del weeks
+
+    def peer():
+        with threadpool_limits(1):  # its best: a second thread slows solves this small
+            return numpy_loop(sample, GRID[::40])
+
     return Sides(
         lambda: fr.study(games, grid={"p": GRID}, threads=threads).grid(),
-        lambda: numpy_loop(sample, GRID[::40]),
+        peer,
         count * len(GRID),
         len(sample) * len(GRID[::40]),
     )
@@ -70,7 +77,7 @@ def every_week(threads):
 for threads, name in [(1, ""), (2, ", two threads")]:
     case(
         f"40 seasons x every week x 1,001 p{name}",
-        peer="a NumPy loop, on a sample",
+        peer="a NumPy loop on one thread",
         target=25,
         threads=threads,
     )(functools.partial(every_week, threads))

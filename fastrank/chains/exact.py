@@ -7,6 +7,7 @@ import numpy as np
 
 from ..games import Games
 from ..kernels.elimination import imbalance, solve_groups
+from ..kernels.ranks import by_group
 from ..ranking import Ranking
 from ..standings import Standings, standings
 from ..tables import counted
@@ -72,20 +73,8 @@ class Solver:
 
     def __init__(self, games: Games) -> None:
         self.games = games
-        rows, groups = games.played, games.groups
-        size = len(groups)
         # The busiest teams come first, so they are eliminated last and rows stay sparse longer.
-        played = np.bincount(rows.home, minlength=size) + np.bincount(rows.away, minlength=size)
-        teams = np.lexsort((-played, groups))
-        labels = np.arange(groups[teams[-1]] + 2, dtype=groups.dtype)
-        team_starts = groups.searchsorted(labels, sorter=teams)
-        place = np.empty(size, np.int64)
-        place[teams] = np.arange(size)
-        place -= team_starts.take(groups)
-        game_groups = groups.take(rows.home)
-        by_group = game_groups.argsort(kind="stable")
-        game_starts = game_groups.searchsorted(labels, sorter=by_group)
-        self._arranged = teams, team_starts, place, by_group, game_starts
+        self._arranged = by_group(games.groups, games.played.home, games.played.away)
 
     def log_shares(self, to_home: np.ndarray, to_away: np.ndarray, clock: str) -> np.ndarray:
         """The logarithms of shares[chain, team]."""
@@ -104,14 +93,14 @@ class Solver:
         """The logarithms of `shares` with the other groups solved, and the most cycles taken."""
         from .sparse import sparse_log_shares
 
-        teams, team_starts, _, by_group, game_starts = self._arranged
+        teams, team_starts, _, games, game_starts = self._arranged
         rows, logs, most = self.games.played, np.log(shares), 0
         place = np.empty(len(teams), np.int32)
         for chain, group in np.argwhere(np.isnan(shares[:, teams[team_starts[:-1]]])):
             # Neighbours by name often meet, so that order is kindest to the cache.
             members = np.sort(teams[team_starts[group] : team_starts[group + 1]])
             place[members] = np.arange(len(members))
-            own = by_group[game_starts[group] : game_starts[group + 1]]
+            own = games[game_starts[group] : game_starts[group + 1]]
             ends = place[rows.home[own]], place[rows.away[own]]
             logs[chain, members], cycles = sparse_log_shares(
                 len(members), *ends, to_home[chain, own], to_away[chain, own]

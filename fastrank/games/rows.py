@@ -32,6 +32,7 @@ _COLUMNS: dict[str, tuple[Any, Any]] = {
     "home_outsider": (np.bool_, False),
     "away_outsider": (np.bool_, False),
 }
+_TYPES = {name: np.dtype(dtype) for name, (dtype, _) in _COLUMNS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +58,12 @@ class Rows:
     away_outsider: np.ndarray
 
     def __post_init__(self) -> None:
-        for name, (dtype, _) in _COLUMNS.items():
-            column = np.ascontiguousarray(getattr(self, name), dtype).view()
-            if column.shape != (len(self.home),):
+        columns, shape = vars(self), (len(self.home),)
+        for name, dtype in _TYPES.items():
+            column = columns[name] = np.ascontiguousarray(columns[name], dtype).view()
+            if column.shape != shape:
                 raise ValueError(f"column {name} does not have one value for each game")
-            column.flags.writeable = False
-            object.__setattr__(self, name, column)
+            column.setflags(write=False)
 
     @classmethod
     def of(cls, **given: np.ndarray) -> "Rows":

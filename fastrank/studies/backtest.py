@@ -16,6 +16,8 @@ from .folds import Design, Seasons
 from .scores import Scores
 from .trials import Trial, predict, trials
 
+_LONG_SWEEP = 200
+
 
 @dataclass(frozen=True, eq=False)
 class Pass:
@@ -70,7 +72,13 @@ class Backtest:
         client: Any,
     ) -> Iterator[tuple[int, list[tuple[int, Any]]]]:
         """Each season with its trials' results, and where each trial's candidates start."""
-        batches = [partial(trials, self.seasons, year, candidates) for year in years]
+
+        def batch(some: Sequence[int]) -> Iterator[Trial]:
+            return (trial for year in some for trial in trials(self.seasons, year, candidates))
+
+        # A season's sweep is one chunk and mostly kernels, so two run side by side.
+        step = 2 if len(candidates) > _LONG_SWEEP else 1
+        batches = [partial(batch, years[at : at + step]) for at in range(0, len(years), step)]
         done = run_python_chunks(
             _labelled, (work, setting), batches, threads=self.threads, client=client
         )

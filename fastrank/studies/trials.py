@@ -11,6 +11,7 @@ from ..calibration import fitted_strengths
 from ..errors import FastrankError, InputError
 from ..games import Games
 from ..matchups import matchups
+from ..prediction import logistic_chance
 from ..ranking import Ranking
 from ..registry import find_method
 from ..sweeps.curves import log_shares
@@ -115,10 +116,6 @@ def rank(candidate: Candidate, games: Games, options: dict[str, Any]) -> Ranking
         raise InputError(f"{candidate.entrant} failed: {error}") from None
 
 
-def chance_of(edge: np.ndarray) -> np.ndarray:
-    return np.clip(1 / (1 + np.exp(-np.clip(edge, -40, 40))), 1e-12, 1 - 1e-12)
-
-
 def _chances(trial: Trial, options: list[dict[str, Any]], fold: Fold) -> np.ndarray:
     rows, known = trial.season.rows, fold.known
     home, away = rows.home[fold.unseen], rows.away[fold.unseen]
@@ -127,10 +124,10 @@ def _chances(trial: Trial, options: list[dict[str, Any]], fold: Fold) -> np.ndar
         grid = [each["p"] for each in options]
         logs = log_shares(known, grid, **{k: v for k, v in options[0].items() if k != "p"})
         strength, edge = fitted_strengths(known, logs, by_group=True)
-        # One column for each p. A team with no games yet is numbered -1, and is average.
-        strength = np.vstack([strength.T, np.zeros(len(grid))])
-        gap = strength[known.field.node[home]] - strength[known.field.node[away]]
-        return chance_of(np.ascontiguousarray(gap.T) + np.outer(edge, venue))
+        nodes = known.field.node[[home, away]]
+        # A team with no games yet is numbered -1, and is average.
+        hosts, guests = (strength.take(side, axis=1) * (side >= 0) for side in nodes)
+        return logistic_chance(hosts - guests + np.outer(edge, venue))
 
     hosts, guests = ([known.names[team] for team in side.tolist()] for side in (home, away))
     chances = np.full((len(options), len(home)), 0.5)
