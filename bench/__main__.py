@@ -68,6 +68,8 @@ def _row(case: Case, measured: dict[str, Any]) -> str:
         beside, ratio = figure(measured["peer"]), f"{_digits(times)}x"
         if case.target is not None:
             target = f"{_digits(case.target)}x" + (" **missed**" if times < case.target else "")
+    if case.limit is not None:
+        target = _duration(case.limit) + (" **missed**" if measured["ours"] > case.limit else "")
     cells = [case.job, case.threads, figure(measured["ours"]), case.peer, beside, ratio, target]
     cells += [_duration(measured["first"]), f"{measured['peak']:.0f}"]
     return "| " + " | ".join(map(str, cells)) + " |"

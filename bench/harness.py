@@ -25,6 +25,7 @@ class Sides:
     peer_work: float = 1
     unit: str = ""  # if given, results are shown as this unit a second
     agree: Callable[[Any, Any], None] | None = None  # asserts that the two results match
+    peak: Callable[[], int] | None = None  # `ru_maxrss`, where the work is in another process
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Case:
     job: str
     peer: str
     target: float | None  # the ratio aimed for: the peer's time over ours
+    limit: float | None  # or the seconds aimed for
     threads: int  # given to both sides, BLAS and Polars included
     prepare: Callable[[], Sides]
 
@@ -45,13 +47,18 @@ _CASES: list[Case] = []
 
 
 def case(
-    job: str, *, peer: str = "", target: float | None = None, threads: int = 1
+    job: str,
+    *,
+    peer: str = "",
+    target: float | None = None,
+    limit: float | None = None,
+    threads: int = 1,
 ) -> Callable[[Callable[[], Sides]], Callable[[], Sides]]:
     """Register a function that prepares a comparison. Import peers inside their call."""
 
     def register(prepare: Callable[[], Sides]) -> Callable[[], Sides]:
         section = getattr(prepare, "func", prepare).__module__.rpartition(".")[2]
-        _CASES.append(Case(section, job, peer, target, threads, prepare))
+        _CASES.append(Case(section, job, peer, target, limit, threads, prepare))
         return prepare
 
     return register

@@ -5,7 +5,7 @@ import resource
 import sys
 from typing import Any
 
-from .harness import Case, all_cases, median_seconds, timed
+from .harness import Case, Sides, all_cases, median_seconds, timed
 
 _SECONDS = 1.0
 
@@ -13,7 +13,7 @@ _SECONDS = 1.0
 def measure(case: Case) -> dict[str, Any]:
     sides = case.prepare()
     first, ours = timed(sides.ours)
-    peak = _peak_megabytes()  # before the peer has run
+    peak = _peak_megabytes(sides)  # before the peer has run
     if sides.peer is not None:
         theirs = sides.peer()
         if sides.agree is not None:
@@ -31,10 +31,8 @@ def measure(case: Case) -> dict[str, Any]:
     }
 
 
-def _peak_megabytes() -> float:
-    """Of this process or of a command that it ran."""
-    owners = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    peak = max(resource.getrusage(owner).ru_maxrss for owner in owners)
+def _peak_megabytes(sides: Sides) -> float:
+    peak = sides.peak() if sides.peak else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 

@@ -83,7 +83,7 @@ for threads, name in [(1, ""), (2, ", two threads")]:
     )(functools.partial(every_week, threads))
 
 
-@case("15 methods rate each season of 1869-2020", threads=2)
+@case("15 methods rate each season of 1869-2020", limit=10, threads=2)
 def every_method():
     games = fr.read(data("cfb_1869_2020.csv"))
     return Sides(lambda: fr.study(games, methods="all", predict=None).ratings())

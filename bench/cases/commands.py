@@ -1,0 +1,96 @@
+"""Each feature through the command: a new process, which reads the file and prints a table."""
+
+import functools
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+import fastrank as fr
+
+from ..harness import Sides, case, data
+
+_FOLDER = tempfile.TemporaryDirectory(prefix="fastrank-bench-")
+_COMMAND = [sys.executable, "-m", "fastrank"]
+# A child's peak starts from its parent's size, so a small parent must stand between.
+_PEAK = (
+    "import resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _run(command, cold=False):
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | ({"NUMBA_CACHE_DIR": cache} if cold else {})
+        return subprocess.run(command, capture_output=True, check=True, env=environment)
+
+
+def _sides(*words, peer=None, cold=False):
+    command = [*_COMMAND, *map(str, words)]
+    return Sides(
+        lambda: _run(command, cold),
+        peer,
+        peak=lambda: int(_run([sys.executable, "-c", _PEAK, *command], cold).stdout),
+    )
+
+
+def _synthetic(teams):
+    rows, path = fr.synthetic(teams).played, Path(_FOLDER.name, f"{teams}.csv")
+    names = ("date", "home", "away", "home_score", "away_score")
+    pl.DataFrame({name: getattr(rows, name) for name in names}).write_csv(path)
+    return path
+
+
+# Each league's file, one of its teams, and a day part-way through.
+LEAGUES = {
+    "five teams": (lambda: _synthetic(5), "0", "2000-10-01"),
+    "a season": (lambda: data("cfbd/2015.csv"), "Iowa", "2015-10-24"),
+    "basketball": (lambda: data("massey/2019games.txt"), "Duke", "2019-02-15"),
+    "tennis": (lambda: data("tennis/atp_matches_2023.csv"), "Novak Djokovic", None),
+    "soccer since 1872": (lambda: data("soccer/results.csv"), "Brazil", None),
+    "100,000 teams": (lambda: _synthetic(100_000), "0", None),
+}
+_USUAL = ("a season", "soccer since 1872", "100,000 teams")
+JOBS = {
+    "rank": LEAGUES,
+    "inspect": _USUAL,
+    "rank --method bayes": _USUAL,
+    "rank --intervals --draws 20": _USUAL,
+    "simulate --steps 1e8": _USUAL,
+    "sweep --p 0.55:0.95:101": _USUAL,
+    "compare": _USUAL,
+    "explain --team {team}": _USUAL,
+    "leverage --team {team}": ("a season", "tennis", "soccer since 1872"),
+    "forecast --until {day}": ("five teams", "a season", "basketball"),
+    "study --method colley": _USUAL,
+}
+
+
+def _job(job, league):
+    path, team, day = LEAGUES[league]
+    return _sides(*shlex.split(job.format(team=shlex.quote(team), day=day)), path())
+
+
+case("--help", limit=0.3)(functools.partial(_sides, "--help"))
+case("the first demo, compiling included", limit=15, threads=2)(
+    functools.partial(_sides, "demo", cold=True)
+)
+case("demo", threads=2)(functools.partial(_sides, "demo"))
+
+
+@case("rank, start-up on a season", peer="importing its libraries", target=1 / 1.5, threads=2)
+def beside_imports():
+    libraries = "charset_normalizer, numba, numpy, polars, scipy.linalg, typer"
+    imports = [sys.executable, "-c", f"import {libraries}"]
+    return _sides("rank", data("cfbd/2015.csv"), peer=lambda: _run(imports))
+
+
+for job, leagues in JOBS.items():
+    for league in leagues:
+        title = job.partition(" --team")[0].partition(" --until")[0]
+        case(f"{title}, {league}", threads=2)(functools.partial(_job, job, league))
