@@ -11,7 +11,7 @@ from .frames import optional_column, rows_of, team_column
 from .games import Games, Name
 from .games.names import Directory
 from .standings import Standings, standings
-from .tables import Report, counted, record_labels
+from .tables import Report, counted, described, record_labels
 
 if TYPE_CHECKING:
     import polars as pl
@@ -112,15 +112,9 @@ class Ranking(Report):
 
     @property
     def title(self) -> str:
-        shown = [
-            f"{name}={value}"
-            for name, value in self.settings.items()
-            if isinstance(value, str | int | float) and value is not False
-        ]
         games = self.games
         teams = counted(len(games.teams) - games.field.pooled, "team")
-        name = f"{self.method} ({', '.join(shown)})" if shown else self.method
-        return f"{name}: {counted(len(games), 'game')}, {teams}"
+        return f"{described(self.method, self.settings)}: {counted(len(games), 'game')}, {teams}"
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -142,3 +142,13 @@ def some(items: Collection[Any], most: int = 5) -> str:
 def record_labels(records: Iterable[Iterable[int]]) -> list[str]:
     """Wins, losses and ties as 11-1, or 9-2-1."""
     return [f"{won}-{lost}" + (f"-{tied}" if tied else "") for won, lost, tied in records]
+
+
+def described(method: str, settings: Mapping[str, Any]) -> str:
+    """A method with its simple settings that are switched on."""
+    shown = [
+        f"{name}={value}"
+        for name, value in settings.items()
+        if isinstance(value, str | int | float) and value is not False
+    ]
+    return f"{method} ({', '.join(shown)})" if shown else method

@@ -1,6 +1,7 @@
 """Options of ranking methods, as typed on the command line."""
 
 import json
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -28,14 +29,21 @@ class Settings:
     def options(self) -> dict[str, Any]:
         """Only the options that the user gave."""
         named = {"p": self.p, "clock": self.clock, "venue": self.venue or None}
-        options = {name: value for name, value in named.items() if value is not None}
-        for assignment in self.assignments or ():
-            name, text = split_assignment("--set", assignment)
-            name = name.replace("-", "_")
-            if name in options:
-                raise InputError(f"the option {name!r} is given twice")
-            options[name] = parse_value(text)
-        return options
+        given = {name: value for name, value in named.items() if value is not None}
+        return parse_options(self.assignments or (), lambda _, text: parse_value(text), given)
+
+
+def parse_options(
+    assignments: Iterable[str], parse: Callable[[str, str], Any], given: Mapping[str, Any] = {}
+) -> dict[str, Any]:
+    """The `given` options, and those typed as NAME=VALUE."""
+    options = dict(given)
+    for assignment in assignments:
+        name, text = split_assignment("--set", assignment)
+        if (name := name.replace("-", "_")) in options:
+            raise InputError(f"the option {name!r} is given twice")
+        options[name] = parse(name, text)
+    return options
 
 
 def split_assignment(option: str, assignment: str) -> tuple[str, str]:
@@ -50,7 +58,7 @@ def parse_value(text: str) -> Any:
     if text.casefold() == "none":
         return None
     if "," in text:
-        return tuple(parse_value(part.strip()) for part in text.split(","))
+        return tuple(parse_value(part.strip()) for part in text.split(",") if part.strip())
     for parse in (int, float, json.loads):
         try:
             return parse(text.casefold())
@@ -59,7 +67,7 @@ def parse_value(text: str) -> Any:
     return text
 
 
-def parse_grid(name: str, text: str) -> Any:
+def parse_grid(name: str, text: str, check_count: Callable[[int], None] | None = None) -> Any:
     """Like `parse_value`, and FROM:TO:COUNT is that many evenly spaced numbers."""
     import numpy as np
 
@@ -67,11 +75,14 @@ def parse_grid(name: str, text: str) -> Any:
     from .shared import parse_count
 
     if text.count(":") != 2:
-        return parse_value(text)
-    low, high, count = text.split(":")
-    ends = (checks.number(f"each end of {name}", parse_value(end)) for end in (low, high))
-    size = checks.whole(
-        f"the COUNT of {name}", parse_count(f"the COUNT of {name}", count), 2, 10**6
-    )
-    # Twelve digits turn 0.5730000000000001 back into what was meant.
-    return [float(f"{value:.12g}") for value in np.linspace(next(ends), next(ends), size)]
+        return parse_value(text) if text else ()
+    *ends, last = text.split(":")
+    low, high = (checks.number(f"each end of {name}", parse_value(end)) for end in ends)
+    label = f"the COUNT of {name}"
+    count = checks.whole(label, parse_count(label, last), 2, 10**18 if check_count else 10**6)
+    if check_count:
+        check_count(count)
+    grid = np.linspace(low, high, count)
+    # Rounding turns 0.5730000000000001 back into what was meant, where it loses nothing.
+    rounded = grid.round(12)
+    return np.where(np.abs(rounded - grid) <= 1e-15 * np.abs(grid), rounded, grid)

@@ -90,6 +90,8 @@ def _entries(methods: Methods, games: Games) -> list[tuple[Method, dict[str, Any
 
 def _values(method: Method, name: str, value: Any) -> list[Any]:
     """A sequence is a grid, unless the option's own value is a sequence of numbers."""
+    if isinstance(value, np.ndarray) and value.size > MAX_CANDIDATES:
+        value = range(value.size)  # to be refused, without making a list of it
     values = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if not isinstance(values, list | tuple | range):
         return [values]

@@ -19,10 +19,10 @@ from ..progress import progress_bar
 from ..ranking import group_notes
 from ..registry import require_games
 from ..standings import unranked_status
-from ..tables import Report, Table, counted
+from ..tables import Report, Table, counted, described
 from . import queries
 from .curves import ACCURACY, Curves, checked_grid, number_list
-from .table import described, find_team
+from .table import find_team
 
 if TYPE_CHECKING:
     import polars as pl

@@ -1,8 +1,7 @@
 """What the tables of this package share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,16 +11,7 @@ from ..errors import InputError
 from ..frames import team_column
 from ..games import Games, Name
 from ..methods.walkers import random_walk
-from ..tables import Report, record_labels
-
-if TYPE_CHECKING:
-    pass
-
-
-def described(name: str, settings: Mapping[str, Any]) -> str:
-    """A method with the settings that are switched on."""
-    shown = [f"{k}={v}" for k, v in settings.items() if v is not None and v is not False]
-    return f"{name} ({', '.join(shown)})"
+from ..tables import Report, described, record_labels
 
 
 def find_team(games: Games, team: Name) -> int:

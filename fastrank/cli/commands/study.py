@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
-from ..settings import parse_grid, split_assignment
+from ..settings import parse_grid, parse_options
 from ..shared import Scheduler, Threads, command
 from ..sink import Sink
 from ..source import Source, parse_years
@@ -71,7 +71,7 @@ def study(
     if view and team:
         raise InputError("choose one of --view and --team")
     entrants = [entrant for text in methods or ["random-walk"] for entrant in _entrants(text)]
-    grid = _options([*(assignments or ()), *([f"p={p}"] if p else ())])
+    grid = parse_options([*(assignments or ()), *([f"p={p}"] if p else ())], parse_grid)
     # Other seasons stay in, since a method may start from the one before.
     games = replace(source, season=None).load()
     sink.check(games, grid, *(options for _, options in entrants))
@@ -108,15 +108,5 @@ def study(
 
 def _entrants(text: str) -> list[tuple[str, dict[str, Any]]]:
     names = [word for word in text.split() if "=" not in word]
-    options = _options([word for word in text.split() if "=" in word])
+    options = parse_options([word for word in text.split() if "=" in word], parse_grid)
     return [(name, options) for name in ",".join(names).split(",") if name]
-
-
-def _options(assignments: list[str]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for assignment in assignments:
-        name, text = split_assignment("an option", assignment)
-        if (name := name.replace("-", "_")) in options:
-            raise InputError(f"the option {name!r} is given twice")
-        options[name] = parse_grid(name, text)
-    return options

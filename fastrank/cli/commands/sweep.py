@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import InputError
-from ..settings import Settings
+from ..settings import Settings, parse_grid
 from ..shared import Device, Threads, command, parse_count
 from ..sink import Sink
 from ..source import Source
@@ -51,6 +51,7 @@ def sweep(
     """
     import csv
 
+    from ...sweeps.sweep import require_room
     from ...sweeps.sweep import sweep as run
     from ...sweeps.table import find_team, walker_options
 
@@ -69,9 +70,12 @@ def sweep(
     named = [*pair, *(team or ())]
     for name in named:
         find_team(games, name)
+    grid = parse_grid("p", p, lambda count: require_room(count, len(games.teams)))
+    if isinstance(grid, str):
+        raise InputError(f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {p!r}")
     result = run(
         games,
-        p=_grid(p, len(games.teams)),
+        p=grid,
         method=method,
         steps=None if steps is None else parse_count("--steps", steps),
         seed=seed,
@@ -89,25 +93,3 @@ def sweep(
     sink.emit(
         report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot)
     )
-
-
-def _grid(text: str, teams: int) -> Any:
-    import numpy as np
-
-    from ... import checks
-    from ...sweeps.sweep import require_room
-
-    *ends, last = text.split(":")
-    try:
-        if not ends:
-            return [float(value) for value in last.split(",") if value.strip()]
-        low, high = map(float, ends)
-    except ValueError:
-        raise InputError(
-            f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {text!r}"
-        ) from None
-    count = checks.whole("the COUNT of --p", parse_count("the COUNT of --p", last), 2)
-    require_room(count, teams)
-    # Rounding turns 0.5730000000000001 back into what was meant.
-    grid = np.linspace(checks.number("p", low, 0, 1), checks.number("p", high, 0, 1), count)
-    return grid.round(15) if min(low, high) > 1e-3 and max(low, high) < 1 - 1e-6 else grid
