@@ -54,7 +54,7 @@ class RankIntervals(Report):
         source = "draws from the posteriors" if bayesian else "resamplings of the games"
         return (
             *self.ranking.notes,
-            f"{self.level:.0%} rank intervals, from {self.draws:,} {source}.",
+            f"{100 * self.level:g}% rank intervals, from {self.draws:,} {source}.",
         )
 
     @property

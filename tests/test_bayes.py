@@ -15,7 +15,7 @@ from .reference import bayes as reference
 
 def assert_matches_the_dense_grid(ranking, prior_mean=None):
     rows, options = ranking.games.played, ranking.settings
-    games = list(zip(rows.home, rows.away, rows.result, rows.neutral, strict=True))
+    games = list(zip(rows.home, rows.away, rows.result, rows.neutral, rows.weight, strict=True))
     leave_out = ranking.method == "bayes"
     span = options.get("span") or 5 * options["prior_sd"] + np.abs(prior_mean or 0).max()
     bins, posteriors = reference.dense(
@@ -133,6 +133,23 @@ def test_teams_that_are_alike_share_a_rank_and_even_odds(method):
         ranking = method(games)
         assert set(ranking.ranks) == {1}
         assert ranking.win_probability(0, 1) == 0.5
+
+
+def test_plain_passes_take_over_where_leaps_go_in_circles():
+    games = fr.Games.from_results(
+        list("CCABAABBA"),
+        list("BBCABBACB"),
+        tie=True,
+        weight=[3, 0.1, 1, 0.5, 0.5, 10, 3, 0.1, 1],
+        venue=["home" if at_home == "1" else "neutral" for at_home in "100011101"],
+    )
+    assert_matches_the_dense_grid(fr.bayes(games, prior_sd=20, noise=8, home=3))
+
+
+@pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
+def test_fractional_weights_match_the_dense_grid(method):
+    games = fr.Games.from_results(list("AABCD"), list("BCCDA"), weight=[0.3, 1, 2.5, 0.8, 7.2])
+    assert_matches_the_dense_grid(method(games))
 
 
 def test_too_few_nodes_are_noticed_and_doubled(monkeypatch):

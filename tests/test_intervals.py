@@ -68,3 +68,8 @@ def test_the_rank_command_adds_intervals(cli, data, method, tmp_path):
     assert table["top_10"].sum() == pytest.approx(10)
     assert table["team", "rank_low"].row(0) == ("Alabama", 1)
     assert (tmp_path / "ranks.png").exists()
+
+
+def test_the_level_is_shown_in_full():
+    found = fr.rank_intervals(fr.colley(fr.synthetic(6)), level=0.975, draws=2)
+    assert "97.5% rank intervals" in found.notes[-1]

@@ -102,3 +102,19 @@ def test_a_prior_with_only_a_tie():
 def test_a_prior_must_be_in_points():
     with pytest.raises(fr.InputError, match="in points"):
         fr.least_squares(acc5(), prior=fr.colley(acc5()))
+
+
+def test_a_game_that_goes_as_a_mapping_expects_does_not_make_the_odds_certain():
+    games = fr.Games.from_results(["A"], ["B"], winner_score=21, loser_score=14)
+    ranking = fr.least_squares(games, prior={"A": 7.2, "B": 0, "C": 3, "D": 2}, carry=1)
+    assert 0.35 < ranking.win_probability("D", "C") < 0.5
+
+
+def test_a_file_of_ratings_predicts_nearly_as_well_as_their_ranking(cli, data, tmp_path):
+    earlier, prior = data / "cfbd/2014.csv", tmp_path / "a,b.csv"
+    cli("rank", earlier, "-m", "least-squares", "-o", prior)
+    assert not cli("rank", earlier, "-m", "least-squares", "--set", f"prior={prior}").returncode
+    priors = prior, fr.least_squares(fr.read(earlier))
+    methods = [("least_squares", {"prior": each}) for each in priors]
+    losses = fr.study(fr.read(data / "cfbd/2015.csv"), methods=methods).summary()["log_loss"]
+    assert losses[0] == pytest.approx(losses[1], abs=0.01)

@@ -9,6 +9,7 @@ from polars.testing import assert_frame_equal
 
 import fastrank as fr
 from fastrank import output, processes
+from fastrank.registry import all_methods
 from fastrank.studies import trials
 
 from .leagues import acc5, league, seasons
@@ -29,7 +30,7 @@ def cfbd(data):
 
 def test_each_prediction_is_the_public_method_on_the_weeks_before(games):
     table = fr.study(games, methods="all", seasons=2002).predictions()
-    assert table["method"].n_unique() == 15
+    assert table["method"].n_unique() == len(all_methods()) - 1  # not bcs
     for (method, date), rows in table.group_by("method", "date"):
         known = games.select(season=2002, until=date - datetime.timedelta(1))
         if not len(known):
@@ -321,3 +322,15 @@ def test_weeks_label_the_tables_of_undated_games():
     found = fr.study(league("A>B, B>C, A>C", week=[1, 2, 3]))
     assert found.predictions()["week"].to_list() == [1, 2, 3]
     assert found.ratings().filter(team="A")["week"].to_list() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-m", "colley", "--set", "half_life=10:30:3,60"], "whole number"),
+        (["-m", "least-squares ridge=2", "--set", "ridge=5,6"], "'ridge' is given twice"),
+    ],
+)
+def test_no_part_of_a_grid_is_passed_over(cli, tmp_path, options, message):
+    (tmp_path / "games.csv").write_text("date,home,away,hg,ag\n2020-09-01,A,B,1,0\n")
+    assert message in cli("study", tmp_path / "games.csv", *options).stderr

@@ -35,7 +35,7 @@ def beside_choix(load):
 def beside_dense_grid(method, span):
     games = real_season()
     rows = games.played
-    listed = list(zip(rows.home, rows.away, rows.result, np.ones(len(rows), bool), strict=True))
+    listed = list(zip(rows.home, rows.away, rows.result, rows.neutral, rows.weight, strict=True))
 
     def agree(ours, theirs):
         assert np.abs(ours[2].values - theirs[1] @ theirs[0]).max() < 1e-4

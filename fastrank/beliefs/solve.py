@@ -48,7 +48,9 @@ def solve(graph: Graph, grid: Grid, threads: int | None) -> Solution:
                 mean, sd = moments.T * grid.step
                 return Solution(posteriors, mean - grid.span, sd, passes, error * grid.step)
         if nodes == REACH:
-            raise ConvergenceError("the Bayesian update did not settle on the full grid")
+            raise ConvergenceError(
+                "the Bayesian update did not settle on the full grid; a larger noise helps"
+            )
         del beliefs, posteriors
         nodes *= 2
 
@@ -147,7 +149,8 @@ def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, erro
             between_leaps, boldness = between_leaps + 1, boldness * 0.7
         else:
             boldness = min(boldness * 1.2, 1)
-        shift(graph, beliefs, drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP)))
+        if passes < _MOST_PASSES // 10:  # after that, plain passes are the better hope
+            shift(graph, beliefs, drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP)))
         settled = size * rate / (1 - rate) <= error
         if settled or passes > _PATIENCE:
             _require_one_answer(graph, beliefs, spring)

@@ -1,6 +1,7 @@
 """Options of ranking methods, as typed on the command line."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -57,7 +58,7 @@ def parse_value(text: str) -> Any:
     """A number, true, false, none, a list of those with commas between, or else the text."""
     if text.casefold() == "none":
         return None
-    if "," in text:
+    if "," in text and not os.path.isfile(text):
         return tuple(parse_value(part.strip()) for part in text.split(",") if part.strip())
     for parse in (int, float, json.loads):
         try:

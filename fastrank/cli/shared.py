@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -81,7 +82,7 @@ def parse_count(name: str, text: str) -> int:
     from decimal import Decimal, InvalidOperation
 
     try:
-        value = Decimal(text.replace(",", ""))
+        value = Decimal(re.sub(r",(?=\d{3}(,|$))", "", text))
         if abs(value) < 10**30 and value == value.to_integral_value():
             return int(value)
     except InvalidOperation:

@@ -120,6 +120,8 @@ def _belief(games: Games, start: Prior, ridge: float, home: float | None) -> Bel
         at_home = np.count_nonzero(~earlier.games.played.neutral)
         edge, edge_pull = earlier.home, min(_HOME_PULL + at_home, _KNOWN_HOME_PULL)
     if earlier is None:
-        return Belief(ratings, ridge, edge, edge_pull)
+        # Until the games say otherwise, luck is as large as the gap between two teams.
+        gap = np.sqrt(2) * np.std([*start.points.values()] or 0)
+        return Belief(ratings, ridge, edge, edge_pull, least_guess=float(gap))
     noise_pull = min(len(earlier.games), _KNOWN_NOISE_PULL)
     return Belief(ratings, ridge, edge, edge_pull, earlier.noise, noise_pull)

@@ -56,7 +56,8 @@ ROLES = {
 @dataclass(frozen=True)
 class Layout:
     title: str
-    # Each role's headers; or its position from 1, where there is no header row.
+    # Each role's headers, with spaces between them and _ for a space or mark within one; or its
+    # position from 1, where there is no header row.
     columns: Mapping[str, str | int]
     marks: str = ""  # the headers by which it is known
     first_row: re.Pattern[str] | None = None  # or its first cells, joined by commas

@@ -39,7 +39,7 @@ def check_mapping(columns: ColumnMap | None) -> dict[str, str | int | None]:
 
 def recognise(grid: Grid, mapping: ColumnMap, only: str | None) -> Sheet:
     """The first layout that fits, at the first row where it does."""
-    layouts = [LAYOUTS[only]] if only else list(LAYOUTS.values())
+    layouts = [LAYOUTS[only]] if only else sorted(LAYOUTS.values(), key=_is_generic)
     for row, cells in enumerate(grid.head):
         keys = _keys(cells)
         for layout in layouts:
@@ -63,9 +63,13 @@ def _keys(cells: list[str]) -> list[str]:
     return numbered([""] * margin + keys[margin:])
 
 
+def _is_generic(layout: Layout) -> bool:
+    return layout is LAYOUTS["table"]
+
+
 @functools.cache
 def _spellings(headers: str) -> tuple[str, ...]:
-    return tuple(headers.replace("_", "").split())
+    return tuple(headers.casefold().replace("_", "").split())
 
 
 def _is_header(keys: list[str]) -> bool:

@@ -25,6 +25,7 @@ class Belief:
     home_pull: float = 0.0  # infinite for a fixed home edge
     noise: float | None = None  # left out, it is guessed from the typical margin
     noise_pull: float = 5.0
+    least_guess: float = 0.0  # for a few games that happen to go just as expected
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
     per_game = total / count
     if not belief.rating_pull:
         free += size - int(games.groups.max()) - 1
-    guess = belief.noise or _USUAL_LUCK * scale
+    guess = belief.noise or max(_USUAL_LUCK * scale, belief.least_guess)
     noise = np.sqrt(
         (misfit / per_game + belief.noise_pull * guess**2) / (count - free + belief.noise_pull)
     )

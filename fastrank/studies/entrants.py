@@ -48,6 +48,11 @@ def candidates_of(
 ) -> list[Candidate]:
     entries = _entries(methods, games)
     shared = share_options([method for method, _ in entries], grid)
+    offered = [
+        (name, own) for (_, own), common in zip(entries, shared, strict=True) for name in common
+    ]
+    if unused := {name for name, _ in offered} - {name for name, own in offered if name not in own}:
+        raise InputError(f"the option {min(unused)!r} is given twice: with its method, and for all")
     candidates: list[Candidate] = []
     for (method, own), common in zip(entries, shared, strict=True):
         axes = {name: _values(method, name, value) for name, value in (common | own).items()}

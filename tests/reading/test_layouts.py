@@ -1,9 +1,12 @@
 """Invented games in each source's layout."""
 
+import io
+
 import pytest
 
 import fastrank as fr
 from fastrank.games.rows import Stage
+from fastrank.reading.layouts import LAYOUTS, Layout
 
 from .listing import days, listing
 
@@ -200,3 +203,10 @@ def test_a_layout_can_be_named(read):
     assert len(read(CFBD, layout="table").teams) == 4
     with pytest.raises(fr.InputError, match="not in the wolfe layout"):
         read(HOWELL, layout="wolfe")
+
+
+def test_a_layout_added_last_is_used_before_the_generic_table(monkeypatch):
+    roles = {"home": "Away", "away": "Home", "home_score": "Our_Runs", "away_score": "Theirs"}
+    monkeypatch.setitem(LAYOUTS, "club", Layout("the club", roles, marks="Our_Runs Theirs"))
+    games = fr.read(io.StringIO("Home,Away,Our Runs,Theirs\nA,B,3,1\n"))
+    assert listing(games) == ["B 3-1 A"]

@@ -19,22 +19,26 @@ def posterior(prior, chances):
 def dense(
     size, games, span, leave_out, prior_sd=14, noise=13, home=0, prior_mean=None, tolerance=1e-7
 ):
-    """`games` are (home, away, home's result, neutral). Returns the bins and the posteriors."""
+    """`games` are (home, away, home's result, neutral, weight). Returns bins and posteriors."""
     bins = np.linspace(-span, span, 401)
     means = np.zeros(size) if prior_mean is None else np.asarray(prior_mean)
     log_prior = -(((bins - means[:, None]) / prior_sd) ** 2) / 2
-    distinct = Counter(games)
+    distinct = Counter()
+    for host, guest, won, level, weight in games:
+        if (level := level or not home) and host > guest:
+            host, guest, won = guest, host, 1 - won
+        distinct[host, guest, won, level] += weight
     hosts, guests, result, neutral = map(np.array, zip(*distinct, strict=True))
     times = np.array(list(distinct.values()))[:, None]
-    tables = {}
+    tables, left_out = {}, leave_out * np.minimum(times, 1)
     for won, level in set(zip(result, neutral, strict=True)):
         edge = (bins[:, None] - bins + (0 if level else home)) / noise
         tables[won, level] = ndtr(edge) ** won * ndtr(-edge) ** (1 - won) + 1e-100
     to_host, to_guest = np.zeros((2, len(distinct), 401))
     logs, before = log_prior, np.inf
     for _ in range(20_000):
-        host = normalised(logs[hosts] - leave_out * to_host)
-        guest = normalised(logs[guests] - leave_out * to_guest)
+        host = normalised(logs[hosts] - left_out * to_host)
+        guest = normalised(logs[guests] - left_out * to_guest)
         for (won, level), table in tables.items():
             these = (result == won) & (neutral == level)
             to_host[these] = np.log(guest[these] @ table.T)
