@@ -65,8 +65,12 @@ def _evidence(
     pitch: int,
     product: np.ndarray,
     logs: np.ndarray,
+    curvature: np.ndarray,
 ) -> None:
-    """A team's prior times its messages. Edge e's message is left at `messages[e * pitch]`."""
+    """A team's prior times its messages. Edge e's message is left at `messages[e * pitch]`.
+
+    Unless it is empty, `curvature[e]` gets that message's at the team's mean, up to a factor.
+    """
     table, mass, window, width = model.likelihood, beliefs.mass, beliefs.window, len(product)
     places = model.places
     for node in range(width):
@@ -84,8 +88,9 @@ def _evidence(
             at = edge * pitch + node
             sum_of_slices(messages, at, table, base + node, places, gap, -step, mass, row, count)
         repeats, here = graph.repeats[edge], out + middle
-        beside, square = messages[here - _U(1)] * messages[here + _U(1)], messages[here] ** 2
-        beliefs.stiffness[edge] = max((square - beside) / (square + beside), 1e-9)
+        if len(curvature):
+            beside, square = messages[here - _U(1)] * messages[here + _U(1)], messages[here] ** 2
+            curvature[edge] = max((square - beside) / (square + beside), 1e-9)
         if repeats > _MOST_REPEATS or repeats != int(repeats):
             logged = True
             for node in range(width):
@@ -157,12 +162,24 @@ def _refit(posterior: np.ndarray, start: int, level: int) -> tuple[int, int, int
 def update(teams: np.ndarray, graph: Graph, model: Model, beliefs: Beliefs) -> None:
     """Update these teams in turn, each from the newest beliefs about its opponents."""
     nodes, mass, window, moments = beliefs.nodes, beliefs.mass, beliefs.window, beliefs.moments
-    posterior, logs = np.empty(nodes), np.empty(nodes)
+    posterior, logs, stiffness = np.empty(nodes), np.empty(nodes), beliefs.stiffness
     messages, pitch = (mass, nodes) if graph.leave_out else (np.empty(nodes), 0)
     for team in teams:
         start, level, low, high = window[team, 0], window[team, 1], 0, 0
         for attempt in range(3 * LEVELS):
-            _evidence(team, start, level, graph, model, beliefs, messages, pitch, posterior, logs)
+            _evidence(
+                team,
+                start,
+                level,
+                graph,
+                model,
+                beliefs,
+                messages,
+                pitch,
+                posterior,
+                logs,
+                stiffness,
+            )
             better_start, better_level, low, high = _refit(posterior, start, level)
             if better_level == level or attempt == 3 * LEVELS - 1:
                 break
@@ -185,9 +202,9 @@ def update(teams: np.ndarray, graph: Graph, model: Model, beliefs: Beliefs) -> N
         # The rest of the precision is the games', by Stein's identity; curvatures share it out.
         curved = 0.0
         for edge in range(graph.first[team], graph.first[team + 1]):
-            curved += beliefs.stiffness[edge] * graph.repeats[edge]
+            curved += stiffness[edge] * graph.repeats[edge]
         for edge in range(graph.first[team], graph.first[team + 1]):
-            beliefs.stiffness[edge] *= max(precision - beliefs.anchor[team], 0) / curved
+            stiffness[edge] *= max(precision - beliefs.anchor[team], 0) / curved
         if not graph.leave_out:
             for node in range(nodes):
                 mass[team * nodes + node] = posterior[node]
@@ -224,21 +241,9 @@ def finish(
         stop = min(start + ((low + count) << level), BINS)
         start = max(start + ((low - 1) << level), 0)
         posterior = whole[: -((start - stop) // BLOCK) * BLOCK]
-        _evidence(team, start, zero, graph, model, beliefs, message, zero, posterior, logs)
+        _evidence(
+            team, start, zero, graph, model, beliefs, message, zero, posterior, logs, logs[:0]
+        )
         moments[team, 0], moments[team, 1], _ = _normalise(posterior, start, zero)
         for at in range(BINS):
             posteriors[team, at] = posterior[at - start] if 0 <= at - start < len(posterior) else 0
-
-
-@kernel
-def colours(first: np.ndarray, opponent: np.ndarray) -> np.ndarray:
-    """Numbers such that no two opponents share one; teams of one colour can update together."""
-    size = len(first) - 1
-    colour, taken_for = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
-    for team in range(size):
-        for edge in range(first[team], first[team + 1]):
-            if opponent[edge] < team:
-                taken_for[colour[opponent[edge]]] = team + 1
-        while taken_for[colour[team]] == team + 1:
-            colour[team] += 1
-    return colour

@@ -37,8 +37,11 @@ def _scale(beliefs: Beliefs, team: int) -> float:
 
 
 @vector_kernel
-def shift(graph: Graph, beliefs: Beliefs, by: np.ndarray) -> None:
-    """Move each mean: far by moving its window, and up to a deviation by tilting its mass."""
+def shift(graph: Graph, beliefs: Beliefs, by: np.ndarray, turn: np.ndarray) -> None:
+    """Move each mean: far by moving its window, and up to a deviation by tilting its mass.
+
+    A row for an opponent whose `turn` is later is passed over, as it is written before it is read.
+    """
     nodes, mass, window, moments = beliefs.nodes, beliefs.mass, beliefs.window, beliefs.moments
     tilts, factors, offsets = np.empty(len(by)), np.empty(nodes), np.empty(nodes)
     for team in range(len(by)):
@@ -63,6 +66,8 @@ def shift(graph: Graph, beliefs: Beliefs, by: np.ndarray) -> None:
                 mass[_U(team * nodes + node)] *= factors[node]
             continue
         for edge in range(graph.first[team], graph.first[team + 1]):
+            if turn[graph.opponent[edge]] > turn[team]:
+                continue
             # This row lacks one game, so it lacks that opponent's part of the tilt too.
             lacking = -beliefs.stiffness[edge] * tilts[graph.opponent[edge]]
             lacking *= min(graph.repeats[edge], 1)

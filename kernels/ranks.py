@@ -6,7 +6,7 @@ from .jit import kernel
 
 
 @kernel
-def _sorted_by(items: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sorted_by(items: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A stable counting sort by `keys[item]`, and where each key's items start."""
     most = 0
     for key in keys:
@@ -32,7 +32,7 @@ def shared_ranks(
     their two slacks. Comparing with the head, not the neighbour, keeps a tie from creeping. Tied
     teams go by number, unless they are `noisy` estimates, which stay as they are.
     """
-    order, size = _sorted_by(order, section)[0], len(order)
+    order, size = sorted_by(order, section)[0], len(order)
     ranks, equal_to = np.empty(size, np.int64), np.empty(size, np.int64)
     tie, teams = np.empty(size, np.int64), np.empty(size, np.int64)
     start = head = 0
@@ -45,7 +45,7 @@ def shared_ranks(
         ranks[place], teams[place] = head - start + 1, place
         tie[team] = place if noisy else head
         equal_to[team] = order[tie[team]]
-    return _sorted_by(teams, tie)[0], ranks, equal_to
+    return sorted_by(teams, tie)[0], ranks, equal_to
 
 
 @kernel
@@ -63,8 +63,8 @@ def by_group(groups: np.ndarray, home: np.ndarray, away: np.ndarray) -> tuple[np
     group, place = np.empty(len(groups), np.int64), np.empty(len(groups), np.int64)
     for team in range(len(groups)):
         teams[team], group[team], played[team] = team, groups[team], most - played[team]
-    teams, starts = _sorted_by(_sorted_by(teams, played)[0], group)
+    teams, starts = sorted_by(sorted_by(teams, played)[0], group)
     for at in range(len(teams)):
         place[teams[at]] = at - starts[group[teams[at]]]
-    games, game_starts = _sorted_by(games, game_group)
+    games, game_starts = sorted_by(games, game_group)
     return teams, starts, place, games, game_starts

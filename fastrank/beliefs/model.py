@@ -8,6 +8,7 @@ import numpy as np
 
 from ..games import Games
 from ..kernels.beliefs import BINS, LEVELS, REACH, Graph, Model
+from ..kernels.edges import merged_edges
 
 PRIOR_DEVIATIONS = 5  # a grid this wide each way cuts nothing off
 _LEAST_LIKELIHOOD = 1e-30
@@ -69,28 +70,12 @@ class Grid:
 
 def graph_of(games: Games, *, leave_out: bool, venues: bool) -> Graph:
     """Identical games become one edge, since their messages are identical too."""
-    rows, size = games.played, len(games.teams)
-    kinds = 9 if venues else 3
+    rows = games.played
     # Kind 3 v + r is result r (loss, tie, win) at venue v (away, neutral, home). From the other
     # side it is the mirror image in that order.
     kind = (2 * rows.result).astype(np.int64) + (np.where(rows.neutral, 3, 6) if venues else 0)
-    home, away = rows.home.astype(np.int64), rows.away.astype(np.int64)
-    keys = np.concatenate(
-        [(home * size + away) * kinds + kind, (away * size + home) * kinds + kinds - 1 - kind]
-    )
-    keys, edge = np.unique(keys, return_inverse=True)
-    pair, kind = np.divmod(keys, kinds)
-    team, opponent = np.divmod(pair, size)
-    reverse = np.empty_like(opponent)
-    reverse[edge] = np.roll(edge, len(rows))
-    return Graph(
-        team.searchsorted(np.arange(size + 1)).astype(np.uint32),
-        opponent.astype(np.uint32),
-        reverse,
-        kind,
-        np.bincount(edge, np.tile(rows.weight, 2)),
-        leave_out,
-    )
+    kinds = 9 if venues else 3
+    return Graph(*merged_edges(rows.home, rows.away, kind, kinds, rows.weight), leave_out)
 
 
 @functools.lru_cache(maxsize=16)

@@ -10,6 +10,7 @@ from ..errors import ConvergenceError, InputError
 from ..kernels import beliefs as kernels
 from ..kernels.beliefs import BINS, NARROWEST, REACH, Beliefs, Graph, Model
 from ..kernels.drift import shift, springs
+from ..kernels.edges import colours
 from ..kernels.laplacian import conjugate_gradients, jacobi
 from ..parallel import run_chunks
 from .model import Grid, aligned
@@ -96,7 +97,7 @@ class _Sweeps:
         self.rounds = [[np.arange(len(graph.first) - 1)]]
         self.turn = self.rounds[0][0]
         if len(graph.opponent) > 4 * _CHUNK_EDGES:
-            colour, degree = kernels.colours(graph.first, graph.opponent), np.diff(graph.first)
+            colour, degree = colours(graph.first, graph.opponent), np.diff(graph.first)
             self.turn = colour
             order = np.argsort(colour, kind="stable")
             self.rounds = [
@@ -144,14 +145,15 @@ def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, erro
         drift = _drift(graph, beliefs, spring, pull, 0.05)
         size = np.abs(drift).max() + np.abs(beliefs.moves[1]).max()
         rate = min(max(size / earlier_size, 0.1), 0.95) if earlier_size else 0.95
-        if rate > 0.6 and drift @ earlier_drift < 0:
-            # The last leap is being undone: it went too far, or bent the posteriors.
-            between_leaps, boldness = between_leaps + 1, boldness * 0.7
-        else:
-            boldness = min(boldness * 1.2, 1)
-        if passes < _MOST_PASSES // 10:  # after that, plain passes are the better hope
-            shift(graph, beliefs, drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP)))
+        # How much of the last leap is still to do, or if negative to undo, says how far to go.
+        again = (drift * earlier_drift).sum() / ((earlier_drift**2).sum() + 1e-300)
+        boldness = min(boldness / max(1 - again, 0.8), 1)
+        if rate > 0.6 and again < 0:  # it may have bent the posteriors, which then need to settle
+            between_leaps += 1
         settled = size * rate / (1 - rate) <= error
+        if passes < _MOST_PASSES // 10:  # after that, plain passes are the better hope
+            leap = drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP))
+            shift(graph, beliefs, leap, sweeps.turn * (not settled))
         if settled or passes > _PATIENCE:
             _require_one_answer(graph, beliefs, spring)
         if settled:
