@@ -86,7 +86,7 @@ def _alone(seed, threads=1):
 _season = functools.cache(real_season)
 
 
-@case("simulate, two threads", peer="one thread", target=2, threads=2)
+@case("simulate, two threads", peer="one thread", threads=2)
 def second_thread():
     return Sides(lambda: _alone(0, 2), lambda: _alone(0), 4 * STEPS, 2 * STEPS, "steps")
 
