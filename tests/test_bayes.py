@@ -29,9 +29,8 @@ def assert_matches_the_dense_grid(ranking, prior_mean=None):
     posteriors = posteriors[[ranking.games.teams.index(team) for team in ranking.teams]]
     mean = posteriors @ bins
     np.testing.assert_allclose(ranking.bins, bins)
-    slack = 1e-4 * max(options["prior_sd"] / 14, 1)  # it scales with the points
-    np.testing.assert_allclose(ranking.ratings, mean, atol=slack, rtol=0)
-    np.testing.assert_allclose(ranking.sd, np.sqrt(posteriors @ bins**2 - mean**2), atol=slack)
+    np.testing.assert_allclose(ranking.ratings, mean, atol=1e-4, rtol=0)
+    np.testing.assert_allclose(ranking.sd, np.sqrt(posteriors @ bins**2 - mean**2), atol=1e-4)
     np.testing.assert_allclose(
         ranking.posteriors, posteriors, atol=1e-5 * posteriors.max(), rtol=1e-3
     )

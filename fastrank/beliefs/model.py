@@ -43,6 +43,11 @@ class Grid:
         return np.linspace(-self.span, self.span, BINS)
 
     @property
+    def error_scale(self) -> float:
+        """Errors are held in proportion to this, so a vague prior alone does not excuse more."""
+        return min(self.prior_sd, max(self.noise, 14.0))
+
+    @property
     def least_nodes(self) -> int:
         """Nodes are at most half a noise apart, and closer if the grid cuts posteriors off."""
         cut_off = self.span < PRIOR_DEVIATIONS * self.prior_sd

@@ -15,7 +15,7 @@ from ..kernels.laplacian import conjugate_gradients, jacobi
 from ..parallel import run_chunks
 from .model import Grid, aligned
 
-# In prior deviations; the whole is 5e-5 points at the default of 14. Iteration aims for its second
+# In the grid's `error_scale`; the whole is 5e-5 points by default. Iteration aims for its second
 # error only if the first was not enough.
 _WHOLE_ERROR, _ITERATION_ERRORS = 3.5e-6, (2e-6, 1e-7)
 _PATIENCE, _MOST_PASSES = 100, 50_000
@@ -36,16 +36,16 @@ class Solution:
 def solve(graph: Graph, grid: Grid, threads: int | None) -> Solution:
     """Iterate on a few of the bins for each team, and on more if all 401 then disagree."""
     model, sweeps = grid.model(), _Sweeps(graph, threads)
-    prior_sd = grid.prior_sd / grid.step
+    scale, wide = grid.error_scale / grid.step, min(grid.prior_sd, grid.noise) / grid.step
     passes, nodes = 0, grid.least_nodes
     while True:
         beliefs = _from_priors(graph, grid, model, nodes)
         posteriors, moments = np.empty((len(beliefs.window), BINS)), np.empty_like(beliefs.moments)
         for aim in _ITERATION_ERRORS:
-            passes += _iterate(sweeps, graph, model, beliefs, aim * prior_sd)
+            passes += _iterate(sweeps, graph, model, beliefs, aim * scale)
             sweeps.run(kernels.finish, graph, model, beliefs, posteriors, moments)
-            error = _whole_error(graph, beliefs, moments, min(prior_sd, grid.noise / grid.step))
-            if error <= _WHOLE_ERROR * prior_sd:
+            error = _whole_error(graph, beliefs, moments, wide)
+            if error <= _WHOLE_ERROR * scale:
                 mean, sd = moments.T * grid.step
                 return Solution(posteriors, mean - grid.span, sd, passes, error * grid.step)
         if nodes == REACH:

@@ -91,7 +91,7 @@ def _rank(
         solution.mean,
         iterations=solution.passes,
         residual=solution.error,
-        accuracy=grid.prior_sd * 1e-5,
+        accuracy=grid.error_scale * 1e-5,
         odds=Odds(
             solution.mean,
             grid.home,
