@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import InputError
@@ -149,6 +150,6 @@ def described(method: str, settings: Mapping[str, Any]) -> str:
     shown = [
         f"{name}={value}"
         for name, value in settings.items()
-        if isinstance(value, str | int | float) and value is not False
+        if isinstance(value, str | Real) and value is not False
     ]
     return f"{method} ({', '.join(shown)})" if shown else method

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .jit import kernel
-from .ranks import sorted_by
+from .ordering import sorted_by
 
 
 @kernel

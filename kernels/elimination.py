@@ -80,7 +80,7 @@ def solve_groups(
 ) -> tuple[np.ndarray, int]:
     """Shares[chain, team] for chains on one schedule, and how many groups were left as NaN.
 
-    `arranged` comes from `ranks.by_group`.
+    `arranged` comes from `ordering.by_group`.
 
     A group is left if it has over `most_teams`, or if its numbers could leave a double's range.
     """

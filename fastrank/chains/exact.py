@@ -7,7 +7,7 @@ import numpy as np
 
 from ..games import Games
 from ..kernels.elimination import imbalance, solve_groups
-from ..kernels.ranks import by_group
+from ..kernels.ordering import by_group
 from ..ranking import Ranking
 from ..standings import Standings, standings
 from ..tables import counted

@@ -48,10 +48,12 @@ def candidates_of(
 ) -> list[Candidate]:
     entries = _entries(methods, games)
     shared = share_options([method for method, _ in entries], grid)
-    offered = [
-        (name, own) for (_, own), common in zip(entries, shared, strict=True) for name in common
-    ]
-    if unused := {name for name, _ in offered} - {name for name, own in offered if name not in own}:
+    used = {
+        name
+        for (_, own), common in zip(entries, shared, strict=True)
+        for name in common.keys() - own
+    }
+    if unused := set().union(*shared) - used:
         raise InputError(f"the option {min(unused)!r} is given twice: with its method, and for all")
     candidates: list[Candidate] = []
     for (method, own), common in zip(entries, shared, strict=True):
@@ -95,15 +97,14 @@ def _entries(methods: Methods, games: Games) -> list[tuple[Method, dict[str, Any
 
 def _values(method: Method, name: str, value: Any) -> list[Any]:
     """A sequence is a grid, unless the option's own value is a sequence of numbers."""
-    if isinstance(value, np.ndarray) and value.size > MAX_CANDIDATES:
-        value = range(value.size)  # to be refused, without making a list of it
+    is_array = isinstance(value, np.ndarray) and value.ndim > 0
+    if (is_array or isinstance(value, list | tuple | range)) and len(value) > MAX_CANDIDATES:
+        raise InputError(f"the grid of {name} is past the limit of {MAX_CANDIDATES:,} values")
     values = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if not isinstance(values, list | tuple | range):
         return [values]
     if not len(values):
         raise InputError(f"the grid of {name} is empty")
-    if len(values) > MAX_CANDIDATES:
-        raise InputError(f"the grid of {name} is past the limit of {MAX_CANDIDATES:,} values")
     if isinstance(method.defaults.get(name), tuple) and np.isscalar(values[0]):
         return [tuple(values)]
     return [each.item() if isinstance(each, np.generic) else each for each in values]
