@@ -7,7 +7,7 @@ Kernels are serial and release the GIL; the API runs them in chunks on a thread 
 import functools
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -20,6 +20,7 @@ _REORDERING = {"reassoc", "contract", "nsz", "arcp"}
 # A callee that is left as a call exists twice, alone and optimised again inside its caller. The
 # process that compiled runs one copy and those that load the cache the other, and they round apart.
 _ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
+_RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -60,7 +61,15 @@ def _compile(function: F, fastmath: set[str] | bool) -> F:
 def _fingerprint(path: Path) -> str:
     """A hash of a kernel file, the kernel files that it imports, and the bounds-check setting."""
     source = path.read_text(encoding="utf-8")
-    imported = re.findall(r"^from \.(\w+) import", source, flags=re.MULTILINE)
-    parts = [source, str(numba.config.BOUNDSCHECK)]
-    parts += [_fingerprint(path.with_name(f"{name}.py")) for name in imported]
+    parts = [source, str(numba.config.BOUNDSCHECK), *map(_fingerprint, _imported(path, source))]
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:8]
+
+
+def _imported(path: Path, source: str) -> Iterator[Path]:
+    """The files behind its relative imports, which is how kernels must import each other."""
+    for dots, module, names in _RELATIVE_IMPORT.findall(source):
+        origin = path.parents[len(dots) - 1].joinpath(*module.split("."))
+        modules = (
+            [origin / name for name in re.findall(r"\w+", names)] if origin.is_dir() else [origin]
+        )
+        yield from filter(Path.is_file, (each.with_suffix(".py") for each in modules))
