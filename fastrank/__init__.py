@@ -25,6 +25,6 @@ def __dir__() -> list[str]:
 
 
 def _methods() -> Any:
-    from .registry import all_methods
+    from .methods.methods.registry import all_methods
 
     return all_methods()

@@ -1,21 +1,21 @@
 import typing
 
-from .comparison import compare as compare
-from .errors import ConvergenceError as ConvergenceError
-from .errors import FastrankError as FastrankError
-from .errors import InputError as InputError
+from .base.errors import ConvergenceError as ConvergenceError
+from .base.errors import FastrankError as FastrankError
+from .base.errors import InputError as InputError
+from .comparisons.compare import compare as compare
+from .comparisons.intervals import rank_intervals as rank_intervals
 from .forecasts.formats import Bid as Bid
 from .forecasts.formats import Playoff as Playoff
 from .forecasts.result import Forecast as Forecast
 from .forecasts.run import forecast as forecast
 from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
-from .intervals import rank_intervals as rank_intervals
-from .lrmc_fit import fit_lrmc as fit_lrmc
-from .matchups import predict as predict
-from .ranking import Ranking as Ranking
+from .methods.lrmc_fit import fit_lrmc as fit_lrmc
 from .reading import read as read
-from .reading.inspection import inspect as inspect
+from .results.inspection import inspect as inspect
+from .results.matchups import predict as predict
+from .results.ranking import Ranking as Ranking
 from .studies.result import Study as Study
 from .studies.run import study as study
 from .sweeps.explain import Explanation as Explanation

@@ -12,8 +12,8 @@ import numpy as np
 
 import fastrank as fr
 from fastrank.games import Games, Rows, Stage
-from fastrank.matchups import matchups
 from fastrank.methods.cwr import Constants
+from fastrank.results.matchups import matchups
 
 LRMC_SEASONS = range(1983, 2002)  # before the bowls that the methods are checked on
 CWR_SEASONS = range(1999, 2004)  # as Fainmesser, Fershtman and Gandal did

@@ -17,9 +17,9 @@ import fastrank as fr
 from fastrank.forecasts import model
 from fastrank.forecasts.rules import RULES, choose_rater
 from fastrank.forecasts.season import split_season
-from fastrank.kernels.weeks import BANDS
-from fastrank.prediction import fit_logistic
-from fastrank.tables import text_table
+from fastrank.kernels.season.weeks import BANDS
+from fastrank.odds.model import fit_logistic
+from fastrank.results.report import text_table
 
 FITTED, HELD_OUT = range(2002, 2014), range(2014, 2023)
 PATIENCES = (1, 2, 3, 4, 6, 8, 12, 16, 24)

@@ -5,7 +5,7 @@ import multiprocessing
 import numpy as np
 
 import fastrank as fr
-from fastrank.kernels import cells
+from fastrank.kernels.walk import cells
 from fastrank.walkers.tables import CellTable, Transitions
 from tests.leagues import acc5
 

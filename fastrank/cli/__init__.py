@@ -5,7 +5,8 @@ import os
 import pkgutil
 import sys
 
-from ..errors import FastrankError
+from fastrank.base.errors import FastrankError
+
 from . import commands
 from .shared import app, tell
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import InputError
+from fastrank.base.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ def parse_grid(name: str, text: str, check_count: Callable[[int], None] | None =
     """Like `parse_value`, and FROM:TO:COUNT is that many evenly spaced numbers."""
     import numpy as np
 
-    from .. import checks
+    from fastrank.base import checks
+
     from .shared import parse_count
 
     if text.count(":") != 2:

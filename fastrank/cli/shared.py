@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import InputError
-from ..tables import printable
+from fastrank.base.errors import InputError
+from fastrank.base.wording import printable
 
 app = typer.Typer(
     help="Rank teams from game results, forecast seasons and backtest methods.",

@@ -7,8 +7,9 @@ from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError
-from ..tables import Report
+from fastrank.base.errors import InputError
+from fastrank.results.report import Report
+
 from .shared import tell
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from matplotlib.figure import Figure
 
-    from ..games import Games
+    from fastrank.games import Games
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -42,8 +43,9 @@ class Sink:
 
         `other_inputs` are any other paths that are read, or options that may hold some.
         """
-        from .. import checks
-        from ..output import FORMATS, check_target
+        from fastrank.base import checks
+        from fastrank.base.files import check_target
+        from fastrank.results.output import FORMATS
 
         checks.choice("--format", self._format, FORMATS)
         if self._format == "parquet" and self.output is None:
@@ -57,7 +59,7 @@ class Sink:
 
     def emit(self, report: Report, draw: "Callable[[], Figure] | None" = None) -> None:
         """Data to standard output or the file, notes to standard error, and then the plot."""
-        from ..output import atomic_file
+        from fastrank.base.files import atomic_file
 
         if self.output is None:
             self._write(report, sys.stdout.buffer)
@@ -68,13 +70,13 @@ class Sink:
         for note in report.notes:
             tell(note)
         if self.plot is not None:
-            from ..plots.canvas import save_plot
+            from fastrank.plots.canvas import save_plot
 
             save_plot((draw or report.plot)(), self.plot)
 
     def view(self, chosen: str | None, views: tuple[str, ...]) -> str:
         """Which of a command's plots to draw; the first by default."""
-        from .. import checks
+        from fastrank.base import checks
 
         if chosen is not None and self.plot is None:
             raise InputError("--view chooses what --plot draws; add --plot FILE")
@@ -92,7 +94,7 @@ class Sink:
         return suffix[1:] if suffix in (".csv", ".json", ".parquet") else "table"
 
     def _write(self, report: Report, file: IO[bytes]) -> None:
-        from ..output import write_frame
+        from fastrank.results.output import write_frame
 
         if self._format == "table":
             file.write(f"{report.text(self.top)}\n".encode())

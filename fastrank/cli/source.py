@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
+from fastrank.base.errors import InputError
+
 from .settings import split_assignment
 
 if TYPE_CHECKING:
-    from ..games import Games
+    from fastrank.games import Games
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Source:
 
     def read(self) -> "Games":
         """The files as they are, before any selection."""
-        from ..reading import read
+        from fastrank.reading import read
 
         return read(self.files or [], **self.reading_options())
 

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Rows
-from ..kernels.graph import components
-from ..kernels.networks import CONSISTENT, PLAIN, VOTES, Network
+from fastrank.base.errors import InputError
+from fastrank.games import Rows
+from fastrank.kernels.core.graph import components
+from fastrank.kernels.season.networks import CONSISTENT, PLAIN, VOTES, Network
+
 from .rules import Rater, Rule
 from .season import Season
 

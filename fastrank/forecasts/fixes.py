@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Name, Rows
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Name, Rows
+
 from .season import Season
 
 Fix = str | Sequence[Name]

@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Name
-from ..games.names import name_key
-from ..kernels.playoffs import Bracket
-from ..tables import counted
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.names import name_key
+from fastrank.base.wording import counted
+from fastrank.games import Name
+from fastrank.kernels.season.playoffs import Bracket
+
 from .league import is_football_length
 from .season import MAX_TEAMS, Season
 

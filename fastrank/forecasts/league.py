@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games, Name, Rows
-from ..games.names import name_key
-from ..tables import some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.names import name_key
+from fastrank.base.wording import some
+from fastrank.games import Games, Name, Rows
 
 _YES_OR_NO = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _NO_CONFERENCE = ("", "na", "none", "independent", "independents", "fbsindependents", "ind")
@@ -73,7 +73,7 @@ def league_from_games(games: Games, year: int) -> League:
 
 def league_from_table(games: Games, table: Any) -> tuple[list[Name], League]:
     """The members that a teams table lists, and their conferences."""
-    from ..reading import read_table
+    from fastrank.sources.side_tables import read_table
 
     source = os.fspath(table) if isinstance(table, str | os.PathLike) else "the teams table"
     frame = read_table(table)

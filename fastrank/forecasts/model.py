@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..games import Rows
-from ..kernels.weeks import BAND_WIDTH, BANDS, EVEN_BAND, QUANTILES
-from ..prediction import fit_logistic
+from fastrank.games import Rows
+from fastrank.kernels.season.weeks import BAND_WIDTH, BANDS, EVEN_BAND, QUANTILES
+from fastrank.odds.model import fit_logistic
+
 from .rules import Rater
 from .season import Season
 

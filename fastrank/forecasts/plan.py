@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ConvergenceError
-from ..games import Rows, Stage
-from ..kernels.playoffs import Bracket
-from ..kernels.seasons import Plan, Workspace, new_counts, new_workspace, play_seasons
-from ..kernels.tallies import Counts
-from ..kernels.tiebreaks import Conferences
-from ..kernels.vectors import LANES
-from ..kernels.weeks import OUTCOMES, Fixtures
-from ..parallel import run_chunks, thread_count
-from ..progress import progress_bar
+from fastrank.base.errors import ConvergenceError
+from fastrank.games import Rows, Stage
+from fastrank.kernels.core.vectors import LANES
+from fastrank.kernels.season.playoffs import Bracket
+from fastrank.kernels.season.seasons import Plan, Workspace, new_counts, new_workspace, play_seasons
+from fastrank.kernels.season.tallies import Counts
+from fastrank.kernels.season.tiebreaks import Conferences
+from fastrank.kernels.season.weeks import OUTCOMES, Fixtures
+from fastrank.running.chunks import run_chunks, thread_count
+from fastrank.running.progress import progress_bar
+
 from .equations import network_of, term_table, weights_of
 from .model import GameModel, experience_after, outsider_sign, trust
 from .rules import Rater

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..games import Games, Rows, Stage
-from ..kernels.vectors import LANES
+from fastrank.games import Games, Rows, Stage
+from fastrank.kernels.core.vectors import LANES
+
 from .plan import outcome_rows, play
 
 if TYPE_CHECKING:

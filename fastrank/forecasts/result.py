@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from .. import checks
-from ..frames import team_column
-from ..games import Games, Name, Stage
-from ..games.names import Directory
-from ..kernels.seasons import Plan
-from ..kernels.tallies import EVENTS, Counts
-from ..ranking import Ranking
-from ..tables import Report, counted, record_labels
+from fastrank.base import checks
+from fastrank.base.frames import team_column
+from fastrank.base.names import Directory
+from fastrank.base.wording import counted, record_labels
+from fastrank.games import Games, Name, Stage
+from fastrank.kernels.season.seasons import Plan
+from fastrank.kernels.season.tallies import EVENTS, Counts
+from fastrank.results.ranking import Ranking
+from fastrank.results.report import Report
+
 from .formats import Playoff
 from .model import GameModel
 from .odds import PERCENT, share, share_among
@@ -212,6 +214,6 @@ class Forecast(Report):
 
     def plot(self, top: int = 25) -> "Figure":
         """The leading teams' odds, and the spread of their final ranks."""
-        from ..plots.forecasts import plot_forecast
+        from fastrank.plots.forecasts import plot_forecast
 
         return plot_forecast(self, top)

@@ -7,18 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Games, Rows
-from ..kernels.block_solvers import LEAST_SPREAD
-from ..kernels.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
-from ..methods.cwr import cwr_constants, cwr_terms, few_circles
-from ..methods.least_squares import MarginRanking
-from ..prediction import strengths
-from ..priors import Prior
-from ..ranking import Ranking
-from ..registry import Method, find_method
-from ..solvers.margins import Belief
-from ..solvers.pairs import by_pair
+from fastrank.base.errors import InputError
+from fastrank.games import Games, Rows
+from fastrank.kernels.season.block_solvers import LEAST_SPREAD
+from fastrank.kernels.season.networks import CONSISTENT, PLAIN, SHARE, STEPS, VOTES
+from fastrank.methods.cwr import cwr_constants, cwr_terms, few_circles
+from fastrank.methods.least_squares import MarginRanking
+from fastrank.methods.priors import Prior
+from fastrank.methods.registry import Method, find_method
+from fastrank.odds.model import strengths
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.margins import Belief
+from fastrank.solvers.pairs import by_pair
+
 from .season import Season
 
 _FOOTBALL_MARGIN = 5.0  # LRMC's published constants suit margins at least this wide on average

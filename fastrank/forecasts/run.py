@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .. import checks
-from ..games import Games
-from ..registry import require_games
+from fastrank.base import checks
+from fastrank.games import Games
+from fastrank.methods.registry import require_games
+
 from .fixes import Fix, fixed_results
 from .formats import PlayoffChoice, bracket_of, choose_playoff
 from .model import fit_model, history_of

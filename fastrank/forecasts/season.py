@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Games, Name, Rows
-from ..games.field import repeats
-from ..games.names import Directory
+from fastrank.base.errors import InputError
+from fastrank.base.names import Directory
+from fastrank.games import Games, Name, Rows
+from fastrank.games.field import repeats
+
 from .league import League, league_from_games, league_from_table
 from .stages import usable_rows
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Games, Rows, Stage
-from ..games.field import games_played
-from ..games.seasons import calendar_weeks
-from ..tables import counted, some
+from fastrank.base.errors import InputError
+from fastrank.base.wording import counted, some
+from fastrank.games import Games, Rows, Stage
+from fastrank.games.field import games_played
+from fastrank.games.seasons import calendar_weeks
+
 from .league import League
 
 _GRACE = np.timedelta64(7, "D")  # a game with no score that is older than this was called off

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import polars as pl
 
-from .. import checks
-from ..errors import InputError
-from ..frames import rows_of, team_column
-from ..kernels.tallies import EVENTS, SWING_EVENTS
-from ..tables import Report
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import rows_of, team_column
+from fastrank.kernels.season.tallies import EVENTS, SWING_EVENTS
+from fastrank.results.report import Report
+
 from .odds import PERCENT, share_among
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Swings(Report):
         return self.table.clone()
 
     def plot(self, top: int = 15) -> "Figure":
-        from ..plots.forecasts import plot_swings
+        from fastrank.plots.forecasts import plot_swings
 
         return plot_swings(self, top)
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..tables import some
-from .games import Games
-from .names import Name, merge_spellings, name_key
-from .rows import Rows
+from fastrank.base.checks import MAX_TEAMS, check_size
+from fastrank.base.errors import InputError
+from fastrank.base.names import Name, name_key
+from fastrank.base.wording import some
 
-MAX_TEAMS = 5_000_000
-MAX_GAMES = 50_000_000
+from .games import Games
+from .rows import Rows
+from .spellings import merge_spellings
+
 MAX_SCORE = 1e9
 WEIGHT_RANGE = (1e-12, 1e9)
 
@@ -35,13 +36,6 @@ def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: An
         notes += (f"Spellings merged by case or spaces: {some(merged)}.",)
     listed = tuple(team[list(about.pop("listed", ()))].tolist())
     return Games(names, rows, listed=listed, source_notes=notes, **about)
-
-
-def check_size(teams: int, games: int, source: str = "") -> None:
-    for count, limit, what in ((teams, MAX_TEAMS, "teams"), (games, MAX_GAMES, "games")):
-        if count > limit:
-            place = f"{source}: " if source else ""
-            raise InputError(f"{place}{count:,} {what} is past the limit of {limit:,}")
 
 
 def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:

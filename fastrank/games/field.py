@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..tables import counted, some
-from .names import Name
+from fastrank.base.names import Name
+from fastrank.base.wording import counted, some
+
 from .rows import Rows
 
 if TYPE_CHECKING:

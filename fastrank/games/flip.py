@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..tables import some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.names import Name
+from fastrank.base.wording import some
+
 from .games import Games
-from .names import Name
 
 
 def flip(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> Games:

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..tables import counted, some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.names import Directory, Name, name_key
+from fastrank.base.wording import counted, some
+
 from .field import Field, repeats, settle_field
-from .names import Directory, Name, name_key
 from .rows import Rows, Stage
 from .seasons import chosen_seasons
 
@@ -153,7 +154,7 @@ class Games:
     @cached_property
     def groups(self) -> np.ndarray:
         """Each team's group of teams connected by games: 0 for the largest, then 1, and so on."""
-        from ..kernels.graph import components
+        from fastrank.kernels.core.graph import components
 
         label, count = components(len(self.teams), self.played.home, self.played.away)
         if count > 1:
@@ -180,7 +181,7 @@ class Games:
 
     def totals(self, to_home: np.ndarray, to_away: np.ndarray) -> np.ndarray:
         """For each team, the sum over its played games of the value for its side."""
-        from ..kernels.graph import team_totals
+        from fastrank.kernels.core.graph import team_totals
 
         rows = self.played
         if not len(to_home) == len(to_away) == len(rows):
@@ -246,7 +247,7 @@ class Games:
     def _with_members(self, members: Members) -> "Games":
         sources = self.sources
         if isinstance(members, str | os.PathLike):
-            from ..reading import read_members
+            from fastrank.sources.side_tables import read_members
 
             sources += (os.path.expanduser(members),)
             members = read_members(members)

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from .build import Where, build_games, check_size, refuse, result_from_scores
+from fastrank.base import checks
+from fastrank.base.checks import check_size
+from fastrank.base.errors import InputError
+from fastrank.base.names import Name
+
+from .build import Where, build_games, refuse, result_from_scores
 from .games import Games
-from .names import Name
 from .rows import Rows
 from .seasons import infer_seasons
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..tables import some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import some
 
 _YEAR = 365.2425
 _SHORTEST_OFF_SEASON = 21

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from .. import checks
-from .build import check_size, result_from_scores
+from fastrank.base import checks
+from fastrank.base.checks import check_size
+
+from .build import result_from_scores
 from .games import Games
 from .rows import Rows
 

@@ -5,17 +5,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from .. import checks
-from ..beliefs.model import PRIOR_DEVIATIONS, Grid, graph_of
-from ..beliefs.result import BayesianRanking
-from ..beliefs.solve import solve
-from ..errors import InputError
-from ..games import Games, Name
-from ..parallel import thread_count
-from ..prediction import Odds
-from ..priors import Prior, carried_over
-from ..ranking import Ranking
-from ..registry import method
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Games, Name
+from fastrank.odds.model import Odds
+from fastrank.results.ranking import Ranking
+from fastrank.running.chunks import thread_count
+from fastrank.solvers.beliefs.model import PRIOR_DEVIATIONS, Grid, graph_of
+from fastrank.solvers.beliefs.solve import solve
+
+from .bayesian_ranking import BayesianRanking
+from .priors import Prior, carried_over
+from .registry import method
 
 _GREATEST_UPSET = 10  # in noises; soon after, the likelihood's floor stops it pulling at all
 _FURTHEST_PRIOR = 10  # in deviations; it keeps the priors within the range of a double

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games
-from ..kernels.schedule_strength import opponents_fractions
-from ..polls import COMPUTER_RANKS, POLL_POINTS, POLL_RANKS, POLL_SHARES, PollTable
-from ..ranking import Ranking
-from ..registry import find_method, method
-from ..solvers.pairs import by_pair, won_and_lost
-from ..standings import Standings, standings, unranked_status
-from ..tables import counted, some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import counted, some
+from fastrank.games import Games
+from fastrank.kernels.methods.schedule_strength import opponents_fractions
+from fastrank.results.ranking import Ranking
+from fastrank.results.standings import Standings, standings, unranked_status
+from fastrank.solvers.pairs import by_pair, won_and_lost
+
+from .polls import COMPUTER_RANKS, POLL_POINTS, POLL_RANKS, POLL_SHARES, PollTable
+from .registry import find_method, method
 
 FORMULAS = ("2003", "2004", "reform")
 Columns = dict[str, np.ndarray]

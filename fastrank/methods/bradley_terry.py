@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from .. import checks
-from ..errors import ConvergenceError, InputError
-from ..games import Games
-from ..kernels.bradley_terry import derivatives, widest_change
-from ..kernels.pairs import Table, reached
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.laplacian import Laplacian
-from ..solvers.pairs import by_pair, centred, won_and_lost
+from fastrank.base import checks
+from fastrank.base.errors import ConvergenceError, InputError
+from fastrank.games import Games
+from fastrank.kernels.linear.pairs import Table, reached
+from fastrank.kernels.methods.bradley_terry import derivatives, widest_change
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.laplacian import Laplacian
+from fastrank.solvers.pairs import by_pair, centred, won_and_lost
+
+from .registry import method
 
 _TOLERANCE = 1e-10  # on a Newton step, whose own error is far smaller
 _NOISE = 1e-6  # steps below this that stop shrinking are rounding, from very uneven weights

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ..games import Games
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.laplacian import Laplacian
-from ..solvers.pairs import by_pair, centred
+from fastrank.games import Games
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.laplacian import Laplacian
+from fastrank.solvers.pairs import by_pair, centred
+
+from .registry import method
 
 
 @method()

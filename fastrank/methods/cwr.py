@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games, Rows
-from ..games.field import games_played
-from ..kernels.cwr import settle_cwr, surplus
-from ..kernels.pairs import Table
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.fixed_point import TOLERANCE, fixed_point
-from ..solvers.pairs import by_pair, won_and_lost
-from ..standings import unranked_status
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Games, Rows
+from fastrank.games.field import games_played
+from fastrank.kernels.linear.pairs import Table
+from fastrank.kernels.methods.cwr import settle_cwr, surplus
+from fastrank.results.ranking import Ranking
+from fastrank.results.standings import unranked_status
+from fastrank.solvers.fixed_point import TOLERANCE, fixed_point
+from fastrank.solvers.pairs import by_pair, won_and_lost
+
+from .registry import method
 
 
 class Constants(NamedTuple):

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from .. import checks
-from ..chains.chain import normalised
-from ..errors import InputError
-from ..games import Games
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.pairs import by_pair, one_way_groups
-from ..solvers.perron import log_perron_vector
-from ..tables import counted
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import counted
+from fastrank.games import Games
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.chains.chain import normalised
+from fastrank.solvers.pairs import by_pair, one_way_groups
+from fastrank.solvers.perron import log_perron_vector
+
+from .registry import method
 
 SHARES = ("skewed", "smoothed", "score", "wins")
 LOSER_SHARE = 1e-6

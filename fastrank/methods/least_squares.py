@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games, Name
-from ..games.build import MAX_SCORE
-from ..matchups import one_game
-from ..prediction import Odds
-from ..priors import Prior, carried_over
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.margins import Belief, fit_margins
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Games, Name
+from fastrank.games.build import MAX_SCORE
+from fastrank.odds.model import Odds
+from fastrank.results.matchups import one_game
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.margins import Belief, fit_margins
+
+from .priors import Prior, carried_over
+from .registry import method
 
 BLOWOUT = 24.0
 CARRY = 0.75

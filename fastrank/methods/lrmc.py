@@ -8,11 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .. import checks
-from ..chains.chain import Chain
-from ..chains.exact import ChainRanking, rank_chain
-from ..games import Games
-from ..registry import method
+from fastrank.base import checks
+from fastrank.games import Games
+from fastrank.solvers.chains.chain import Chain
+
+from .chain_ranking import ChainRanking, rank_chain
+from .registry import method
 
 # (a, b), as published: Kolbush and Sokol for football, Kvam and Sokol for basketball.
 SPORTS = {"football": (0.02375, -0.0972), "basketball": (0.0292, 0.0292 * 10.5 - 0.6228)}

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from .. import checks
-from ..games import Games
-from ..kernels.pagerank import settle_pagerank, split_votes
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.fixed_point import fixed_point
-from ..solvers.pairs import by_pair, won_and_lost
+from fastrank.base import checks
+from fastrank.games import Games
+from fastrank.kernels.methods.pagerank import settle_pagerank, split_votes
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.fixed_point import fixed_point
+from fastrank.solvers.pairs import by_pair, won_and_lost
+
+from .registry import method
 
 DAMPING = 0.85
 _MOST_DAMPING = 0.9999

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games
-from ..kernels.schedule_strength import opponents_fractions
-from ..ranking import Ranking
-from ..registry import method
-from ..solvers.pairs import by_pair, won_and_lost
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Games
+from fastrank.kernels.methods.schedule_strength import opponents_fractions
+from fastrank.results.ranking import Ranking
+from fastrank.solvers.pairs import by_pair, won_and_lost
+
+from .registry import method
 
 _EXPECTED, _UNEXPECTED = 0.6, 1.4  # basketball's weights for a home win and for a road win
 

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import checks
-from ..chains.chain import Chain
-from ..chains.exact import ChainRanking, Solver, log_slack, rank_chain
-from ..games import Games
-from ..kernels.elimination import imbalance
-from ..ranking import Ranking
-from ..registry import method
-from ..standings import Standings, standings
+from fastrank.base import checks
+from fastrank.games import Games
+from fastrank.kernels.chains.elimination import imbalance
+from fastrank.results.ranking import Ranking
+from fastrank.results.standings import Standings, standings
+from fastrank.solvers.chains.chain import Chain
+from fastrank.solvers.chains.exact import Solver, log_slack
+
+from .chain_ranking import ChainRanking, rank_chain
+from .registry import method
 
 Chance = float | np.ndarray
 _LEAST_SHARE = 1e-12

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from ..output import atomic_file
-from ..tables import printable
+from fastrank.base.files import atomic_file
+from fastrank.base.wording import printable
 
 _LONGEST_LABEL = 48
 

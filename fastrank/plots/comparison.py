@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from .. import checks
+from fastrank.base import checks
+
 from .canvas import new_plot, plain, team_label
 from .ratings import MOST_TEAMS
 
 if TYPE_CHECKING:
-    from ..comparison import Comparison
+    from fastrank.comparisons.compare import Comparison
 
 
 def plot_comparison(comparison: "Comparison", top: int) -> Figure:

@@ -7,15 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from .. import checks
+from fastrank.base import checks
+
 from .canvas import new_plot, team_label
 from .ratings import MOST_TEAMS
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..forecasts.result import Forecast
-    from ..forecasts.swings import Swings
+    from fastrank.forecasts.result import Forecast
+    from fastrank.forecasts.swings import Swings
 
 _LEGEND = {"loc": "outside lower center", "ncols": 5, "frameon": False, "fontsize": 9}
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from .ratings import team_rows
 
 if TYPE_CHECKING:
-    from ..beliefs.result import BayesianRanking
+    from fastrank.methods.bayesian_ranking import BayesianRanking
 
 
 def plot_posteriors(ranking: "BayesianRanking", top: int) -> Figure:

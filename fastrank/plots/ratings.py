@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import checks
+from fastrank.base import checks
+
 from .canvas import new_plot, team_label
 
 if TYPE_CHECKING:
-    from ..intervals import RankIntervals
-    from ..ranking import Ranking
+    from fastrank.comparisons.intervals import RankIntervals
+    from fastrank.results.ranking import Ranking
 
 MOST_TEAMS = 400
 

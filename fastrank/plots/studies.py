@@ -9,16 +9,17 @@ from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from .. import checks
-from ..errors import InputError
-from ..frames import rows_of
-from ..games import Name
-from ..games.names import Directory
-from ..studies.scores import FIGURES
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import rows_of
+from fastrank.base.names import Directory
+from fastrank.games import Name
+from fastrank.studies.scores import FIGURES
+
 from .canvas import new_plot, plain, rank_axis, team_label
 
 if TYPE_CHECKING:
-    from ..studies.result import Study
+    from fastrank.studies.result import Study
 
 
 def _pooled_losses(table: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], float]:

@@ -8,18 +8,19 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import checks
-from ..errors import InputError
-from ..games import Name
-from ..sweeps.queries import leaders, telling_ranks
-from ..sweeps.table import find_team
-from ..tables import record_labels
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import record_labels
+from fastrank.games import Name
+from fastrank.sweeps.queries import leaders, telling_ranks
+from fastrank.sweeps.table import find_team
+
 from .canvas import new_plot, rank_axis, team_label
 
 if TYPE_CHECKING:
-    from ..sweeps.explain import Explanation
-    from ..sweeps.leverage import Leverage
-    from ..sweeps.sweep import Sweep
+    from fastrank.sweeps.explain import Explanation
+    from fastrank.sweeps.leverage import Leverage
+    from fastrank.sweeps.sweep import Sweep
 
 _MOST_LINES, _MOST_BARS = 100, 400
 _HELPS, _HURTS = "tab:blue", "tab:orange"

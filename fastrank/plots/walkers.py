@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..walkers.estimates import Z_95, shares_of
+from fastrank.walkers.estimates import Z_95, shares_of
+
 from .canvas import new_plot
 from .ratings import plot_ratings
 
 if TYPE_CHECKING:
-    from ..walkers import Simulation
+    from fastrank.walkers import Simulation
 
 
 def plot_shares(simulation: "Simulation", top: int) -> Figure:

@@ -1,6 +1,5 @@
-"""Files into `Games`: bytes (`files`), cells (`grids`), a layout's columns (`sheets`), rows."""
+"""Cells of text into `Games`: a layout's columns (`sheets`), their meaning, and then rows."""
 
 from .reader import read
-from .side_tables import read_members, read_table
 
-__all__ = ["read", "read_members", "read_table"]
+__all__ = ["read"]

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable
 
-from ..errors import InputError
+from fastrank.base.errors import InputError
+from fastrank.sources.side_tables import read_numbered_names
+
 from .sheets import Sheet
-from .side_tables import read_numbered_names
 
 
 def beside(sheet: Sheet, names: Iterable[str]) -> list[str]:

@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from ..errors import InputError
+from fastrank.base.errors import InputError
+
 from .sheets import Sheet
 
 _EPOCH = datetime.date(1970, 1, 1).toordinal()

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..games.build import result_from_scores
+from fastrank.games.build import result_from_scores
+from fastrank.sources.columns import is_missing
+
 from . import values
-from .columns import is_missing
 from .dates import read_days
 from .sheets import SCORES_OF, Sheet
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..errors import InputError
-from ..tables import counted, some
-from .columns import Column, header_key
+from fastrank.base.errors import InputError
+from fastrank.base.wording import counted, some
+from fastrank.sources.columns import Column, header_key
+
 from .sheets import Sheet
 
 _NO_TEAM = frozenset(["", "tbd", "tba", "total", "totals"])

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 
-from ..games.rows import Stage
+from fastrank.games.rows import Stage
+from fastrank.sources.columns import Column
+from fastrank.sources.side_tables import read_table
+
 from . import values
-from .columns import Column
 from .companions import beside
 from .dates import read_days, zoned_time
 from .sheets import Sheet
-from .side_tables import read_table
 
 _FIRST_KICKOFF_TIMES = datetime.date(2001, 7, 1)
 _FIRST_OVERTIME = np.datetime64("1996-07-01")

@@ -7,25 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games
-from ..games.build import build_games, check_size
-from ..games.games import Members
-from ..games.names import name_key
-from ..games.rows import Rows
-from ..games.seasons import infer_seasons
-from ..tables import counted
+from fastrank.base import checks
+from fastrank.base.checks import check_size
+from fastrank.base.errors import InputError
+from fastrank.base.names import name_key
+from fastrank.base.wording import counted
+from fastrank.games import Games
+from fastrank.games.build import build_games
+from fastrank.games.games import Members
+from fastrank.games.rows import Rows
+from fastrank.games.seasons import infer_seasons
+from fastrank.sources.columns import is_missing
+from fastrank.sources.grids import is_frame, open_grid
+from fastrank.sources.side_tables import read_aliases
+
 from . import settle
-from .columns import is_missing
 from .companions import name_teams
 from .dates import time_zone
-from .grids import is_frame, open_grid
 from .layouts import LAYOUTS
 from .meaning import Arrays, interpret
 from .recognise import ColumnMap, check_mapping, recognise
 from .sheets import Sheet
-from .side_tables import read_aliases
 
 _MOST_NOTES = 4
 

@@ -5,15 +5,16 @@ import re
 from collections.abc import Mapping
 from typing import NoReturn
 
-from .. import checks
-from ..errors import InputError
-from ..tables import some
-from .columns import header_key, numbered
-from .delimited import Grid, TextGrid
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import some
+from fastrank.sources.columns import header_key, numbered
+from fastrank.sources.delimited import Grid, TextGrid
+from fastrank.sources.side_tables import header_row
+
 from .layouts import LAYOUTS, ROLES, Layout
 from .other_rows import drop_other_rows
 from .sheets import SCORES_OF, Sheet
-from .side_tables import header_row
 
 ColumnMap = Mapping[str, str | int | None]
 Places = dict[str, int]  # each role's column, from 0

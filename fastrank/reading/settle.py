@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..games import Games
-from ..games.build import Where
-from ..games.rows import Rows, Stage
-from ..games.seasons import calendar_weeks
-from ..tables import counted, some
+from fastrank.base.wording import counted, some
+from fastrank.games import Games
+from fastrank.games.build import Where
+from fastrank.games.rows import Rows, Stage
+from fastrank.games.seasons import calendar_weeks
+
 from .sheets import Sheet
 
 _MOST_DUPLICATES_LISTED = 1000

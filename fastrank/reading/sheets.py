@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..games.build import refuse
-from ..games.names import name_key
-from .columns import Column, is_missing
-from .delimited import Grid
+from fastrank.base.names import name_key
+from fastrank.games.build import refuse
+from fastrank.sources.columns import Column, is_missing
+from fastrank.sources.delimited import Grid
 
 if TYPE_CHECKING:
     from .layouts import Layout

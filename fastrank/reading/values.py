@@ -3,8 +3,8 @@
 import math
 import re
 
-from ..games.rows import Stage
-from .columns import header_key
+from fastrank.games.rows import Stage
+from fastrank.sources.columns import header_key
 
 FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "x"], True)
 FLAGS |= dict.fromkeys(["0", "0.0", "false", "f", "no", "n"], False)

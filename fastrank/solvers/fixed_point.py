@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ConvergenceError
-from ..kernels.anderson import Outcome
+from fastrank.base.errors import ConvergenceError
+from fastrank.kernels.linear.anderson import Outcome
 
 TOLERANCE = 1e-13
 _FIRST_ROUND = 250

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..errors import ConvergenceError
-from ..games import Games
-from ..kernels.laplacian import Factor, conjugate_gradients, jacobi
-from ..kernels.pairs import Table
+from fastrank.base.errors import ConvergenceError
+from fastrank.games import Games
+from fastrank.kernels.linear.laplacian import Factor, conjugate_gradients, jacobi
+from fastrank.kernels.linear.pairs import Table
 
 _PLAIN_PASSES, _FACTORED_PASSES = 400, 2000
 # Past this ratio of weights, a small residual no longer means a small error without a factor.
@@ -54,7 +54,7 @@ class Laplacian:
 
 
 def _sampled_factor(groups: np.ndarray, weights: Table, ground: np.ndarray) -> Factor:
-    from ..kernels.cholesky import sampled_factor
+    from fastrank.kernels.linear.cholesky import sampled_factor
 
     start, _, weight = weights
     rng = np.random.default_rng(0)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..games import Games
-from ..games.field import repeats
+from fastrank.games import Games
+from fastrank.games.field import repeats
+
 from .laplacian import Laplacian
 from .pairs import by_pair, centred
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..games import Games, Rows
-from ..kernels.pairs import Table, pair_table, reached
+from fastrank.games import Games, Rows
+from fastrank.kernels.linear.pairs import Table, pair_table, reached
 
 
 def by_pair(

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ConvergenceError
-from ..kernels.anderson import Outcome
-from ..kernels.pairs import Table
-from ..kernels.perron import settle_perron
+from fastrank.base.errors import ConvergenceError
+from fastrank.kernels.linear.anderson import Outcome
+from fastrank.kernels.linear.pairs import Table
+from fastrank.kernels.methods.perron import settle_perron
+
 from .fixed_point import TOLERANCE, fixed_point
 
 _LEAST_NEWTON_WORK = 1e7  # what the calls to SciPy cost, however small the league

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..processes import run_python_chunks
-from ..progress import progress_bar
+from fastrank.base.errors import InputError
+from fastrank.running.processes import run_python_chunks
+from fastrank.running.progress import progress_bar
+
 from .entrants import Candidate
 from .folds import Design, Seasons
 from .scores import Scores

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Games
-from ..games.synthetic import synthetic
-from ..registry import Method, find_method, share_options, usable_methods
+from fastrank.base.errors import InputError
+from fastrank.games import Games
+from fastrank.games.synthetic import synthetic
+from fastrank.methods.registry import Method, find_method, share_options, usable_methods
 
 MAX_CANDIDATES = 100_000
 Methods = str | Mapping[str, Mapping[str, Any]] | Iterable[str | tuple[str, Mapping[str, Any]]]

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games, Rows, Stage
-from ..games.seasons import calendar_weeks
-from ..tables import some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import some
+from fastrank.games import Games, Rows, Stage
+from fastrank.games.seasons import calendar_weeks
 
 TARGETS = ("week", "postseason", "rest")
 _EVERY_YEAR = {str(day)[5:] for day in np.arange("2001", "2002", dtype="datetime64[D]")}

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..errors import FastrankError, InputError
-from ..frames import optional_column, rows_of, stacked, team_column
-from ..ranking import Ranking
+from fastrank.base.errors import FastrankError, InputError
+from fastrank.base.frames import optional_column, rows_of, stacked, team_column
+from fastrank.results.ranking import Ranking
+
 from .backtest import Backtest, require_a_season
 from .entrants import Candidate
 from .folds import Design

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import polars as pl
 
-from ..errors import InputError
-from ..frames import optional_column, rows_of, stacked
-from ..games import Games, Name
-from ..tables import Report, counted, some
+from fastrank.base.errors import InputError
+from fastrank.base.frames import optional_column, rows_of, stacked
+from fastrank.base.wording import counted, some
+from fastrank.games import Games, Name
+from fastrank.results.report import Report
+
 from . import tables
 from .backtest import Backtest, Pass
 from .entrants import Candidate
@@ -179,19 +181,19 @@ class Study(Report):
         return self.plot_grid("p") if searched else self.plot_methods()
 
     def plot_methods(self) -> "Figure":
-        from ..plots.studies import plot_methods
+        from fastrank.plots.studies import plot_methods
 
         return plot_methods(self)
 
     def plot_grid(self, option: str = "p") -> "Figure":
         """Log loss against one option, with each method's other options at their best."""
-        from ..plots.studies import plot_grid
+        from fastrank.plots.studies import plot_grid
 
         return plot_grid(self, option)
 
     def plot_history(self, *teams: Name) -> "Figure":
         """These teams' ranks over the seasons."""
-        from ..plots.studies import plot_history
+        from fastrank.plots.studies import plot_history
 
         return plot_history(self, teams)
 

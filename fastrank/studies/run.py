@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .. import checks
-from ..errors import InputError
-from ..games import Games
-from ..games.seasons import chosen_seasons
-from ..parallel import connected
-from ..registry import require_games
-from ..tables import some
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.wording import some
+from fastrank.games import Games
+from fastrank.games.seasons import chosen_seasons
+from fastrank.methods.registry import require_games
+from fastrank.running.chunks import connected
+
 from .backtest import Backtest
 from .entrants import Methods, candidates_of
 from .folds import Design, Seasons

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..games import Rows
-from ..games.field import repeats
-from ..kernels.scoring import add_scores
+from fastrank.games import Rows
+from fastrank.games.field import repeats
+from fastrank.kernels.methods.scoring import add_scores
 
 BINS = 10  # of the favourite's chance, from 1/2 to 1
 LOSSES = ("accuracy", "log_loss", "brier")

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..frames import optional_column, rows_of, stacked, team_column
-from ..games.field import repeats
-from ..kernels.scoring import losses
-from ..walkers.estimates import Z_95
+from fastrank.base.frames import optional_column, rows_of, stacked, team_column
+from fastrank.games.field import repeats
+from fastrank.kernels.methods.scoring import losses
+from fastrank.walkers.estimates import Z_95
+
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .scores import BINS, FIGURES, LOSSES

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..calibration import fitted_strengths
-from ..errors import FastrankError, InputError
-from ..games import Games
-from ..matchups import matchups
-from ..prediction import logistic_chance
-from ..ranking import Ranking
-from ..registry import find_method
-from ..sweeps.curves import log_shares
+from fastrank.base.errors import FastrankError, InputError
+from fastrank.games import Games
+from fastrank.methods.curves import log_shares
+from fastrank.methods.registry import find_method
+from fastrank.odds.model import logistic_chance
+from fastrank.odds.replay import fitted_strengths
+from fastrank.results.matchups import matchups
+from fastrank.results.ranking import Ranking
+
 from .entrants import Candidate
 from .folds import Design, Fold, Seasons
 from .scores import Scores

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..frames import optional_column, rows_of, stacked
-from ..games import Games, Name
-from ..methods.walkers import random_walk
-from ..registry import require_games
+from fastrank.base.frames import optional_column, rows_of, stacked
+from fastrank.games import Games, Name
+from fastrank.methods.registry import require_games
+from fastrank.methods.walkers import random_walk
+
 from .table import TeamReport, find_team, game_columns
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class Explanation(TeamReport):
 
     def plot(self, top: int = 25) -> "Figure":
         """The votes won and lost in each game."""
-        from ..plots.sweeps import plot_explanation
+        from fastrank.plots.sweeps import plot_explanation
 
         return plot_explanation(self, top)
 

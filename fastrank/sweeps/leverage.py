@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..chains.exact import ChainRanking, Solver, log_slack
-from ..errors import InputError
-from ..frames import optional_column
-from ..games import Games, Name
-from ..kernels.elimination import gth
-from ..kernels.what_if import reversals
-from ..methods.walkers import Votes, random_walk
-from ..registry import require_games
-from ..standings import unranked_status
+from fastrank.base.errors import InputError
+from fastrank.base.frames import optional_column
+from fastrank.games import Games, Name
+from fastrank.kernels.chains.elimination import gth
+from fastrank.kernels.chains.what_if import reversals
+from fastrank.methods.chain_ranking import ChainRanking
+from fastrank.methods.registry import require_games
+from fastrank.methods.walkers import Votes, random_walk
+from fastrank.results.standings import unranked_status
+from fastrank.solvers.chains.exact import Solver, log_slack
+
 from .table import TeamReport, find_team, game_columns
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ class Leverage(TeamReport):
 
     def plot(self, top: int = 20) -> "Figure":
         """The games that would move the rating most."""
-        from ..plots.sweeps import plot_leverage
+        from fastrank.plots.sweeps import plot_leverage
 
         return plot_leverage(self, top)
 

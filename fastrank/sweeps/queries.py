@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import checks
-from ..errors import InputError
-from ..frames import team_column
-from ..games import Name
-from ..tables import Table, record_labels
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import team_column
+from fastrank.base.wording import record_labels
+from fastrank.games import Name
+from fastrank.results.report import Table
+
 from .table import find_team
 
 if TYPE_CHECKING:

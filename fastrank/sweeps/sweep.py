@@ -7,21 +7,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import checks
-from ..chains.chain import Chain
-from ..chains.exact import LEAST_LOG, log_slack
-from ..errors import InputError
-from ..frames import optional_column, team_column
-from ..games import Games, Name
-from ..kernels.what_if import row_ranks
-from ..methods.walkers import Votes, net_order, net_votes
-from ..progress import progress_bar
-from ..ranking import group_notes
-from ..registry import require_games
-from ..standings import unranked_status
-from ..tables import Report, Table, counted, described
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import optional_column, team_column
+from fastrank.base.wording import counted, described
+from fastrank.games import Games, Name
+from fastrank.kernels.chains.what_if import row_ranks
+from fastrank.methods.curves import ACCURACY, Curves, checked_grid, number_list
+from fastrank.methods.registry import require_games
+from fastrank.methods.walkers import Votes, net_order, net_votes
+from fastrank.results.ranking import group_notes
+from fastrank.results.report import Report, Table
+from fastrank.results.standings import unranked_status
+from fastrank.running.progress import progress_bar
+from fastrank.solvers.chains.chain import Chain
+from fastrank.solvers.chains.exact import LEAST_LOG, log_slack
+
 from . import queries
-from .curves import ACCURACY, Curves, checked_grid, number_list
 from .table import find_team
 
 if TYPE_CHECKING:
@@ -105,7 +107,7 @@ class Sweep(Report):
 
     def plot(self, top: int = 12, *, teams: Iterable[Name] | None = None) -> "Figure":
         """Rank against p, for the `top` teams by best rank, or for the named `teams`."""
-        from ..plots.sweeps import plot_sweep
+        from fastrank.plots.sweeps import plot_sweep
 
         return plot_sweep(self, top, teams)
 
@@ -195,7 +197,7 @@ def sweep(
                     ratings[rows] = np.exp(logs)
                 advance(len(logs))
     else:
-        from ..walkers import walk_chains
+        from fastrank.walkers import walk_chains
 
         seed = 0 if seed is None else seed
         settings |= {"steps": checks.whole("steps", steps), "seed": seed}

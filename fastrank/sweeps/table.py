@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..chains.exact import ChainRanking
-from ..errors import InputError
-from ..frames import team_column
-from ..games import Games, Name
-from ..methods.walkers import random_walk
-from ..tables import Report, described, record_labels
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import team_column
+from fastrank.base.wording import described, record_labels
+from fastrank.games import Games, Name
+from fastrank.methods.chain_ranking import ChainRanking
+from fastrank.methods.walkers import random_walk
+from fastrank.results.report import Report
 
 
 def find_team(games: Games, team: Name) -> int:

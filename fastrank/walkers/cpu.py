@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.alias import walk_alias
-from ..kernels.cells import WALKERS
-from ..parallel import run_chunks, thread_count
+from fastrank.kernels.walk.alias import walk_alias
+from fastrank.kernels.walk.cells import WALKERS
+from fastrank.running.chunks import run_chunks, thread_count
+
 from .plan import LEAST_BATCHES, Plan
 from .tables import CellTable, Transitions
 

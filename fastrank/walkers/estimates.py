@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..chains.chain import Chain, normalised
+from fastrank.solvers.chains.chain import Chain, normalised
 
 Z_95 = 1.96
 # With no visits at all, three are still plausible at 95%: two errors of this size.

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..errors import InputError
+from fastrank.base.errors import InputError
+
 from .plan import Plan
 from .tables import Transitions
 
@@ -36,7 +37,7 @@ class GpuWalkers:
     def __init__(self, transitions: Transitions, steps: np.ndarray) -> None:
         from numba import cuda
 
-        from ..kernels import cuda as kernels
+        from fastrank.kernels.walk import cuda as kernels
 
         size, slots = len(transitions.first) - 1, len(transitions.target)
         fits = size <= kernels.SHARED_TEAMS and slots <= kernels.SHARED_SLOTS

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import InputError
-from ..games import Games
+from fastrank.base.errors import InputError
+from fastrank.games import Games
 
 LEAST_BATCHES = 64  # their spread gives the standard errors, to within about 9%
 _WARM_UP_SHARE = 64

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..chains.exact import ChainRanking
-from ..errors import InputError
-from ..games import Games
-from ..parallel import connected
-from ..progress import progress_bar
-from ..ranking import Ranking
-from ..registry import all_methods, find_method
-from ..standings import Standings, standings
+from fastrank.base.errors import InputError
+from fastrank.games import Games
+from fastrank.methods.chain_ranking import ChainRanking
+from fastrank.methods.registry import all_methods, find_method
+from fastrank.results.ranking import Ranking
+from fastrank.results.standings import Standings, standings
+from fastrank.running.chunks import connected
+from fastrank.running.progress import progress_bar
+
 from . import estimates
 from .walk import Run, Walk, walk_chain
 
@@ -72,13 +73,13 @@ class Simulation(Ranking):
 
     def plot(self, top: int = 25) -> "Figure":
         """The leading teams' shares with 95% intervals, beside the exact ones."""
-        from ..plots.walkers import plot_shares
+        from fastrank.plots.walkers import plot_shares
 
         return plot_shares(self, top)
 
     def plot_error(self) -> "Figure":
         """The distance from the exact shares as the steps add up."""
-        from ..plots.walkers import plot_error
+        from fastrank.plots.walkers import plot_error
 
         return plot_error(self)
 

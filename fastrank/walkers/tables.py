@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..chains.chain import Chain
-from ..kernels.alias import alias_table
-from ..kernels.cells import MOST_ROWS_EACH, cell_table, walk_cells
+from fastrank.kernels.walk.alias import alias_table
+from fastrank.kernels.walk.cells import MOST_ROWS_EACH, cell_table, walk_cells
+from fastrank.solvers.chains.chain import Chain
 
 # Fixed, not read off the machine, so that a seed gives the same walk everywhere.
 _NEAR_CELLS, _FAR_CELLS = 9_000, 200_000

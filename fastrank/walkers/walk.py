@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import checks
-from ..chains.chain import Chain
-from ..errors import InputError
-from ..parallel import run_chunks, thread_count
-from ..progress import progress_bar
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.running.chunks import run_chunks, thread_count
+from fastrank.running.progress import progress_bar
+from fastrank.solvers.chains.chain import Chain
+
 from . import estimates
 from .cpu import CpuWalkers
 from .plan import Plan, deal_steps

@@ -1,7 +1,7 @@
 import pytest
 
 import fastrank as fr
-from fastrank.reading import delimited
+from fastrank.sources import delimited
 
 
 @pytest.fixture

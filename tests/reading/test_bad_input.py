@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import fastrank as fr
 from fastrank.games import build
-from fastrank.reading import delimited, files, read_members, read_table
-
-from . import test_layouts as samples
-from .listing import listing
-from .test_tables import TABLE
+from fastrank.sources import delimited, files
+from fastrank.sources.side_tables import read_members, read_table
+from tests.reading import test_layouts as samples
+from tests.reading.listing import listing
+from tests.reading.test_tables import TABLE
 
 SCORED = "home,away,home_score,away_score\nA,B,1,0\n"
 

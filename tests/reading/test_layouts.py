@@ -7,8 +7,7 @@ import pytest
 import fastrank as fr
 from fastrank.games.rows import Stage
 from fastrank.reading.layouts import LAYOUTS, Layout
-
-from .listing import days, listing
+from tests.reading.listing import days, listing
 
 CFBD_HEADER = (
     "Season,Week,Season Type,Start Date,Start Time Tbd,Completed,Neutral Site,Conference Game,"

@@ -15,10 +15,9 @@ import pytest
 import xlsxwriter
 
 import fastrank as fr
-from fastrank.reading import files
-
-from .listing import days, listing
-from .test_tables import GAMES, HEADER, ROWS, TABLE
+from fastrank.sources import files
+from tests.reading.listing import days, listing
+from tests.reading.test_tables import GAMES, HEADER, ROWS, TABLE
 
 DAYS = ["2023-08-19", "2023-09-02", "2024-01-13"]
 FRAME = pl.read_csv(TABLE.encode(), try_parse_dates=True)

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import fastrank as fr
-from fastrank.reading import read_members, read_table
-
-from .listing import days, listing
+from fastrank.sources.side_tables import read_members, read_table
+from tests.reading.listing import days, listing
 
 TABLE = (
     "date,home,away,home_score,away_score\n"

@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
-from ..settings import Settings
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -28,7 +28,7 @@ def compare(
     ] = False,
 ) -> None:
     """Show several methods' ranks side by side."""
-    from ... import comparison
+    from fastrank.comparisons import compare as comparison
 
     games = source.load()
     options = settings.options()

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from ..shared import Seed, Threads, command, parse_count
+from fastrank.cli.shared import Seed, Threads, command, parse_count
 
 
 @command
@@ -12,9 +12,9 @@ def demo(
     threads: Threads = None,
 ) -> None:
     """Rank a synthetic league by a billion walker steps, then by Bayes."""
-    from ...games.synthetic import synthetic
-    from ...methods.bayesian import bayes
-    from ...walkers import simulate
+    from fastrank.games.synthetic import synthetic
+    from fastrank.methods.bayesian import bayes
+    from fastrank.walkers import simulate
 
     games = synthetic(seed=seed)
     walked = simulate(games, steps=parse_count("--steps", steps), seed=seed, threads=threads)

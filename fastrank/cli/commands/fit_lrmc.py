@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
-from ...errors import InputError
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.base.errors import InputError
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -22,7 +22,7 @@ def fit_lrmc(
     win_share: Annotated[float | None, typer.Option(help="mlrmc's share for winning.")] = None,
 ) -> None:
     """Fit LRMC's coefficients to your own seasons."""
-    from ... import lrmc_fit
+    from fastrank.methods import lrmc_fit
 
     if sink.plot is not None:
         raise InputError("a fit has no plot")

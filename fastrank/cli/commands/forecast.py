@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from ...errors import InputError
-from ..settings import Settings
-from ..shared import Scheduler, Seed, Threads, command, parse_count
-from ..sink import Sink
-from ..source import Source
+from fastrank.base.errors import InputError
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import Scheduler, Seed, Threads, command, parse_count
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 _SYNTHETIC_CUT_OFF = "2000-10-14"  # seven of its twelve weeks
 _MOST_PLOTTED = 400
@@ -61,8 +61,8 @@ def forecast(
     """Forecast the rest of a season, and the playoff."""
     from functools import partial
 
-    from ...forecasts.run import forecast as run
-    from ...games.synthetic import synthetic as made_up
+    from fastrank.forecasts.run import forecast as run
+    from fastrank.games.synthetic import synthetic as made_up
 
     if synthetic and source.files:
         raise InputError("give files or --synthetic, not both")

@@ -1,13 +1,13 @@
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
 def inspect(source: Source, sink: Sink) -> None:
     """Show what was understood of files of games."""
-    from ...reading.inspection import Inspection
-    from ...reading.reader import read_in_full
+    from fastrank.reading.reader import read_in_full
+    from fastrank.results.inspection import Inspection
 
     reading = read_in_full(source.files or [], **source.reading_options())
     games = source.select(reading.games)

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..shared import command
+from fastrank.cli.shared import command
 
 if TYPE_CHECKING:
-    from ...registry import Method
+    from fastrank.methods.registry import Method
 
 
 @command
@@ -17,7 +17,7 @@ def methods(
     ] = None,
 ) -> None:
     """List the ranking methods and their options."""
-    from ...registry import all_methods, find_method
+    from fastrank.methods.registry import all_methods, find_method
 
     if name is not None:
         print(_described(find_method(name), in_full=True))

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..settings import Settings
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 Team = Annotated[str, typer.Option(metavar="NAME", help="The team.")]
 
@@ -16,7 +16,7 @@ Team = Annotated[str, typer.Option(metavar="NAME", help="The team.")]
 @command
 def explain(source: Source, team: Team, settings: Settings, sink: Sink) -> None:
     """Show the votes that a team wins and loses in each game."""
-    from ...sweeps.explain import explain
+    from fastrank.sweeps.explain import explain
 
     _report(explain, source, team, settings, sink)
 
@@ -24,7 +24,7 @@ def explain(source: Source, team: Team, settings: Settings, sink: Sink) -> None:
 @command
 def leverage(source: Source, team: Team, settings: Settings, sink: Sink) -> None:
     """Show how reversing each game would move one team."""
-    from ...sweeps.leverage import leverage
+    from fastrank.sweeps.leverage import leverage
 
     _report(leverage, source, team, settings, sink)
 
@@ -32,7 +32,7 @@ def leverage(source: Source, team: Team, settings: Settings, sink: Sink) -> None
 def _report(
     run: Callable[..., Any], source: Source, team: str, settings: Settings, sink: Sink
 ) -> None:
-    from ...sweeps.table import walker_options
+    from fastrank.sweeps.table import walker_options
 
     options = walker_options(settings.options())
     games = source.load()

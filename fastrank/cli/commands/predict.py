@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from ...errors import InputError
-from ..settings import Settings
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.base.errors import InputError
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -25,8 +25,8 @@ def predict(
     ] = "random-walk",
 ) -> None:
     """Give a game's win probability, and its margin if the method has one."""
-    from ... import matchups
-    from ...registry import find_method
+    from fastrank.methods.registry import find_method
+    from fastrank.results import matchups
 
     if sink.plot is not None:
         raise InputError("a prediction has no plot")

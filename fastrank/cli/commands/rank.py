@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from ...errors import InputError
-from ..settings import Settings
-from ..shared import command
-from ..sink import Sink
-from ..source import Source
+from fastrank.base.errors import InputError
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -31,7 +31,7 @@ def rank(
     ] = None,
 ) -> None:
     """Rank the teams in files of games."""
-    from ...registry import find_method
+    from fastrank.methods.registry import find_method
 
     chosen, options = find_method(method), settings.options()
     sink.view(view, ("ratings", "posteriors"))
@@ -44,7 +44,7 @@ def rank(
     sampling = {"top": in_top, "level": level, "draws": draws, "seed": seed}
     given: dict[str, Any] = {name: value for name, value in sampling.items() if value is not None}
     if intervals or given:
-        from ...intervals import rank_intervals
+        from fastrank.comparisons.intervals import rank_intervals
 
         report = rank_intervals(report, **given)
     sink.emit(report, sink.drawing_top(plot if view else report.plot))

@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
-from ..settings import Settings
-from ..shared import Device, Scheduler, Seed, Threads, command, parse_count
-from ..sink import Sink
-from ..source import Source
+from fastrank.cli.settings import Settings
+from fastrank.cli.shared import Device, Scheduler, Seed, Threads, command, parse_count
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -26,7 +26,7 @@ def simulate(
     ] = None,
 ) -> None:
     """Rank by real random walkers, beside the exact answer."""
-    from ... import walkers
+    from fastrank import walkers
 
     count = parse_count("--steps", steps)
     view = sink.view(view, ("shares", "error"))

@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from ...errors import InputError
-from ..settings import parse_grid, parse_options
-from ..shared import Scheduler, Threads, command
-from ..sink import Sink
-from ..source import Source, parse_years
+from fastrank.base.errors import InputError
+from fastrank.cli.settings import parse_grid, parse_options
+from fastrank.cli.shared import Scheduler, Threads, command
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source, parse_years
 
 _TABLES = ("summary", "seasons", "grid", "differences", "calibration", "predictions", "ratings")
 
@@ -60,10 +60,10 @@ def study(
     """Backtest methods and tune their options over many seasons."""
     from dataclasses import replace
 
-    from ... import checks
-    from ...parallel import connected
-    from ...studies.run import study as run
-    from ...tables import Table
+    from fastrank.base import checks
+    from fastrank.results.report import Table
+    from fastrank.running.chunks import connected
+    from fastrank.studies.run import study as run
 
     checks.choice("--table", table or _TABLES[0], _TABLES)
     if (view or team) and sink.plot is None:

@@ -2,11 +2,11 @@ from typing import Annotated, Any
 
 import typer
 
-from ...errors import InputError
-from ..settings import Settings, parse_grid
-from ..shared import Device, Threads, command, parse_count
-from ..sink import Sink
-from ..source import Source
+from fastrank.base.errors import InputError
+from fastrank.cli.settings import Settings, parse_grid
+from fastrank.cli.shared import Device, Threads, command, parse_count
+from fastrank.cli.sink import Sink
+from fastrank.cli.source import Source
 
 
 @command
@@ -51,9 +51,9 @@ def sweep(
     """
     import csv
 
-    from ...sweeps.sweep import require_room
-    from ...sweeps.sweep import sweep as run
-    from ...sweeps.table import find_team, walker_options
+    from fastrank.sweeps.sweep import require_room
+    from fastrank.sweeps.sweep import sweep as run
+    from fastrank.sweeps.table import find_team, walker_options
 
     if summary + (in_top is not None) + (swap is not None) > 1:
         raise InputError("choose one of --summary, --in-top and --swap")

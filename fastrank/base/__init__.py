@@ -1,0 +1,1 @@
+"""What every layer uses: errors, checks, names, wording, frames and files."""

@@ -1,0 +1,51 @@
+"""Polars frames, made from whole columns.
+
+A query (`select`, `filter`, `sort`, `concat` and so on) runs on Polars' own threads. Those do not
+survive a fork, so it would hang in a worker of the user's `multiprocessing` pool.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .names import Name
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def team_column(teams: Sequence[Name]) -> "pl.Series":
+    """Names as a column: integers if all are, else text."""
+    import polars as pl
+
+    numbered = all(isinstance(team, int) for team in teams)
+    return pl.Series("team", teams if numbered else [str(team) for team in teams])
+
+
+def optional_column(values: Any, blank: int = 0) -> "pl.Series":
+    """Whole numbers, such as ranks, with null for `blank`."""
+    import polars as pl
+
+    values = np.asarray(values)
+    return pl.Series(values).scatter(np.flatnonzero(values == blank), None)
+
+
+def rows_of(frame: "pl.DataFrame", index: np.ndarray) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame([column.gather(index) for column in frame.iter_columns()])
+
+
+def stacked(frames: Sequence["pl.DataFrame"]) -> "pl.DataFrame":
+    """The frames end to end. A column that is text in any of them is text in all."""
+    import polars as pl
+
+    columns = []
+    for parts in zip(*(frame.get_columns() for frame in frames), strict=True):
+        kinds = {part.dtype for part in parts}
+        whole = pl.Series(parts[0].name, dtype=kinds.pop() if len(kinds) == 1 else pl.String)
+        for part in parts:
+            whole.append(part.cast(whole.dtype))
+        columns.append(whole.rechunk())
+    return pl.DataFrame(columns)

@@ -1,0 +1,40 @@
+"""The wording of notes and titles. Users' names are shown as text, never acted on."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+# Control characters, line separators and the marks that reorder text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    """Text with anything that a terminal would act on spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def counted(count: Any, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(items: Collection[Any], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, islice(items, most))) + more
+
+
+def record_labels(records: Iterable[Iterable[int]]) -> list[str]:
+    """Wins, losses and ties as 11-1, or 9-2-1."""
+    return [f"{won}-{lost}" + (f"-{tied}" if tied else "") for won, lost, tied in records]
+
+
+def described(method: str, settings: Mapping[str, Any]) -> str:
+    """A method with its simple settings that are switched on."""
+    shown = [
+        f"{name}={value}"
+        for name, value in settings.items()
+        if isinstance(value, str | Real) and value is not False
+    ]
+    return f"{method} ({', '.join(shown)})" if shown else method

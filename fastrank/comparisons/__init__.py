@@ -1,0 +1,1 @@
+"""Rankings side by side, and how sure a rank is."""

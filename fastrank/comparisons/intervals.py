@@ -1,0 +1,169 @@
+"""How sure a rank is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.base.frames import optional_column
+from fastrank.games import Games, Rows
+from fastrank.games.field import games_played, repeats
+from fastrank.methods.bayesian_ranking import BayesianRanking
+from fastrank.methods.registry import find_method
+from fastrank.results.ranking import Ranking
+from fastrank.results.report import Report
+from fastrank.results.standings import Standings, standings
+from fastrank.running.chunks import run_chunks
+from fastrank.running.progress import progress_bar
+from fastrank.walkers import Simulation
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+MAX_RANKS = 250_000_000  # draws times teams: 1 GB
+_CHUNK_GAMES = 20_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RankIntervals(Report):
+    """Arrays follow `teams`; a team with no rank has 0 in each."""
+
+    ranking: Ranking
+    low: np.ndarray  # the better end
+    high: np.ndarray
+    in_top: np.ndarray  # the chance of a place in the top `top`
+    top: int
+    level: float
+    draws: int
+
+    @property
+    def teams(self) -> tuple[Any, ...]:
+        return self.ranking.teams
+
+    @property
+    def title(self) -> str:
+        return self.ranking.title
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        bayesian = isinstance(self.ranking, BayesianRanking)
+        source = "draws from the posteriors" if bayesian else "resamplings of the games"
+        return (
+            *self.ranking.notes,
+            f"{100 * self.level:g}% rank intervals, from {self.draws:,} {source}.",
+        )
+
+    @property
+    def formats(self) -> dict[str, str]:  # type: ignore[override]
+        return {**self.ranking.formats, f"top_{self.top}": ".3f"}
+
+    def to_polars(self) -> "pl.DataFrame":
+        import polars as pl
+
+        ranked = self.ranking.ranks > 0
+        added = {
+            "rank_low": optional_column(self.low * ranked),
+            "rank_high": optional_column(self.high * ranked),
+            f"top_{self.top}": pl.Series(np.where(ranked, self.in_top, np.nan), nan_to_null=True),
+        }
+        return pl.DataFrame(self.ranking.to_polars().to_dict() | added)
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        return self.ranking.leading(self.to_polars(), top)
+
+    def plot(self, top: int = 25) -> "Figure":
+        from fastrank.plots.ratings import plot_rank_intervals
+
+        return plot_rank_intervals(self, top)
+
+
+def rank_intervals(
+    ranking: Ranking,
+    *,
+    top: int = 4,
+    level: float = 0.95,
+    draws: int = 1000,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> RankIntervals:
+    """Each team's central interval of ranks, and its chance of a place in the top `top`.
+
+    `bayes` and `sortacus` draw each team from its posterior. Other methods rate the games again
+    under random weights (Rubin's Bayesian bootstrap), which keeps every team and link. Its prior is
+    one more win and loss for each team, or an unbeaten team would be unbeaten in every draw.
+    """
+    if not isinstance(ranking, Ranking):
+        raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
+    rated = ranking.exact if isinstance(ranking, Simulation) else ranking
+    if find_method(rated.method).required:
+        raise InputError(f"{rated.method} rests on more than the games, so it cannot be resampled")
+    top, level = checks.whole("top", top), checks.number("level", level, 0, 1)
+    size = len(rated.values)
+    draws = checks.whole("draws", draws, 2, min(MAX_RANKS // size, 10**6))
+    step = max(1, _CHUNK_GAMES // max(len(rated.games), 500))
+    chunks = [range(at, min(at + step, draws)) for at in range(0, draws, step)]
+    ranks, places = np.empty((draws, size), np.int32), np.zeros(size)
+    with progress_bar("Resampling", draws, progress) as advance:
+        done = run_chunks(_draw, (rated, top, checks.seed(seed)), chunks, threads=threads)
+        for chunk, (drawn, earned) in zip(chunks, done, strict=True):
+            ranks[chunk] = drawn
+            places += earned
+            advance(len(chunk))
+    ranks.sort(axis=0)
+    beyond = int(draws * (1 - level) / 2)
+    by_node = ranks[beyond], ranks[-1 - beyond], places / draws
+    low, high, in_top = (ranking.arranged(values, 0) for values in by_node)
+    return RankIntervals(ranking, low, high, in_top, top, level, draws)
+
+
+def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, np.ndarray]:
+    ranking, top, seed = shared
+    size = len(ranking.values)
+    ranks, places = np.empty((len(chunk), size), np.int32), np.zeros(size)
+    rng = np.random.default_rng([seed, chunk.start])
+    source = _from_posteriors if isinstance(ranking, BayesianRanking) else _from_games
+    for row, drawn in zip(ranks, source(ranking, rng), strict=False):
+        played = drawn.order < size
+        row[drawn.order[played]] = drawn.ranks[played]
+        # Teams tied across the line share the places that are left.
+        tie = row + (size + 1) * ranking.games.groups.astype(int) * ranking.by_group
+        _, which, tied = np.unique(tie, return_inverse=True, return_counts=True)
+        places += np.clip((min(top, size) + 1 - row) / tied[which], 0, 1) * (row > 0)
+    return ranks, places
+
+
+def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standings]:
+    running = ranking.cumulative_posteriors
+    size, bins = ranking.solution.posteriors.shape
+    while True:
+        drawn = running.searchsorted(np.arange(size) + rng.random(size)) - bins * np.arange(size)
+        yield standings(ranking.games, drawn + rng.random(size), np.zeros(size), by_group=False)
+
+
+def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:
+    method, games = find_method(ranking.method), ranking.games
+    rows, count = games.played, repeats(games.played)
+    each = 1 / games_played(rows, len(games.teams))
+    doubt = (each[rows.home] + each[rows.away]) / 2
+    shape, whole = count * np.array([1 + doubt, doubt]), count * (1 + 2 * doubt)
+    both_ways = rows.followed_by(rows.reversed())
+    while True:
+        factors = np.maximum(rng.standard_gamma(shape) / whole, 1e-6).ravel()
+        drawn = _same_field(games, replace(both_ways, weight=both_ways.weight * factors))
+        yield method.function(drawn, **ranking.settings).standings
+
+
+def _same_field(games: Games, played: Rows) -> Games:
+    """Other games between the same opponents, with the same teams ranked and unranked."""
+    other = Games(games.teams, played)
+    numbers: dict[str, Any] = {
+        "source_row": np.arange(len(played)),
+        "node": np.arange(len(games.teams)),
+    }
+    vars(other).update(field=replace(games.field, played=played, **numbers), groups=games.groups)
+    return other

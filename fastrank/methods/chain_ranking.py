@@ -1,0 +1,59 @@
+"""The ranking that every chain gives."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from fastrank.base.wording import counted
+from fastrank.kernels.chains.elimination import imbalance
+from fastrank.results.ranking import Ranking
+from fastrank.results.standings import Standings, standings
+from fastrank.solvers.chains.chain import Chain
+from fastrank.solvers.chains.exact import LEAST_LOG, Solver, log_slack
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ChainRanking(Ranking):
+    """A ranking by a chain's long-run shares, which `simulate` can also walk."""
+
+    chain: Chain = field(kw_only=True)
+
+    @cached_property
+    def standings(self) -> Standings:
+        if (logs := self.details.get("log_rating")) is None:
+            return super().standings
+        return standings(self.games, logs, log_slack(logs, self.accuracy), by_group=True)
+
+
+def rank_chain(chain: Chain) -> ChainRanking:
+    """Shares that sum to 1 in each group, each to a relative 1e-10, or a ConvergenceError."""
+    games, rows = chain.games, chain.games.played
+    solver = Solver(games)
+    splits = chain.to_home[None], chain.to_away[None]
+    shares, left = solver.dense(*splits)
+    details, remarks, cycles = {}, [], 0
+    if left:
+        logs, cycles = solver.completed(shares, *splits)
+        shares = np.exp(logs)
+        logs = solver.on_clock(logs, *splits, chain.clock)[0]
+        values = np.exp(logs)
+        if tiny := np.count_nonzero(logs < LEAST_LOG):
+            details["log_rating"] = logs
+            remarks.append(
+                f"Shares below 1e-304 ({counted(tiny, 'team')}) may show as 0; "
+                "ranks follow log_rating, their natural logarithm."
+            )
+    else:
+        values = chain.on_clock(shares[0])
+    return ChainRanking(
+        games,
+        values,
+        iterations=cycles,
+        residual=imbalance(shares[0], rows.home, rows.away, chain.to_home, chain.to_away),
+        multiplicative=True,
+        by_group=True,
+        details=details,
+        remarks=tuple(remarks),
+        chain=chain,
+    )

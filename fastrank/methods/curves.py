@@ -1,0 +1,165 @@
+"""The walkers' shares at many values of p, from exact solves at a few.
+
+The logarithm of a share is smooth in log(p / (1 - p)), so a short Chebyshev series holds it. An
+error in the logarithm is a relative error in the share.
+"""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from fastrank.base import checks
+from fastrank.base.errors import InputError
+from fastrank.games import Games
+from fastrank.kernels.chains.interpolation import chebyshev_basis, combine
+from fastrank.running.chunks import run_chunks, thread_count
+from fastrank.solvers.chains.chain import CLOCKS
+from fastrank.solvers.chains.exact import Solver
+
+from .walkers import Votes
+
+ACCURACY = 1e-9
+_TOLERANCE = ACCURACY / 10
+_DEGREES = (12, 24, 48, 96)  # each keeps the nodes of the one before
+_SPOT_CHECKS = np.array([0.19, 0.53, 0.87])  # places in the grid
+_BLOCK = 2**15  # numbers handled at once, so that they stay in cache
+_THREADED_TEAMS = 250  # smaller solves are over before a pool has started
+
+
+def log_shares(
+    games: Games,
+    p: Any,
+    *,
+    clock: str = "rate",
+    venue: bool = False,
+    margin: float | bool = False,
+    half_life: float | None = None,
+) -> np.ndarray:
+    """The logarithms of the shares, as [p, team] in the order of `games.teams`, on this thread."""
+    grid = checked_grid(p)
+    votes = Votes(games, venue=venue, margin=margin, half_life=half_life)
+    logs = np.empty((len(grid), len(games.teams)))
+    for rows, block in Curves(games, votes, clock).blocks(grid):
+        logs[rows] = block
+    return logs
+
+
+def number_list(p: Any) -> np.ndarray:
+    try:
+        grid = np.atleast_1d(p)
+    except ValueError:
+        grid = np.empty((0, 0))
+    if grid.ndim > 1 or grid.dtype.kind not in "fiu":
+        raise InputError("p must be a number, or a flat list or array of numbers")
+    if not len(grid):
+        raise InputError("the grid of p is empty")
+    return grid
+
+
+def checked_grid(p: Any) -> np.ndarray:
+    """Values of p, as an array of our own."""
+    grid = number_list(p).astype(float)
+    if not (inside := (grid > 0) & (grid < 1)).all():
+        checks.number("p", grid[inside.argmin()], 0, 1)
+    return grid
+
+
+class Curves:
+    """Log-shares against p. With `last_place`, those voters' columns follow the others."""
+
+    def __init__(
+        self,
+        games: Games,
+        votes: Votes,
+        clock: str,
+        *,
+        last_place: bool = False,
+        threads: int | None = 1,
+    ) -> None:
+        self.votes, self.clock = votes, checks.choice("clock", clock, CLOCKS)
+        self.last_place = last_place
+        self._solver = Solver(games)
+        count = thread_count(threads)
+        self._threads = count if len(games.teams) > _THREADED_TEAMS else 1
+        self._rows = max(2, _BLOCK // len(games.teams))
+        self._chains = max(1, _BLOCK // (len(games) + len(games.teams) ** 2 // 50))
+
+    def exact(self, p: np.ndarray, q: np.ndarray | None = None) -> np.ndarray:
+        """One solve for each p. `q` is 1 - p, where that is known more exactly."""
+        pairs = np.stack([p, 1 - p if q is None else q])[..., None]
+        chunks = (pairs[:, at : at + self._chains] for at in range(0, len(p), self._chains))
+        return np.concatenate(list(run_chunks(Curves._solve, self, chunks, threads=self._threads)))
+
+    def _solve(self, pairs: np.ndarray) -> np.ndarray:
+        to_home, to_away = self.votes.split(pairs[0], pairs[1])
+        logs = self._solver.log_shares(to_home, to_away, self.clock)
+        if self.last_place:
+            return np.hstack([logs, self._solver.log_shares(to_away, to_home, self.clock)])
+        return logs
+
+    def blocks(self, p: np.ndarray) -> Iterator[tuple[slice | np.ndarray, np.ndarray]]:
+        """Places in `p`, and the log-shares there, a few rows at a time."""
+        if (p[1:] >= p[:-1]).all():
+            yield from self._rising(p, 0, len(p))
+        else:
+            order = np.argsort(p)
+            yield from ((order[rows], logs) for rows, logs in self._rising(p[order], 0, len(p)))
+
+    def _rising(self, p: np.ndarray, start: int, stop: int) -> Iterator[tuple[slice, np.ndarray]]:
+        series = self._fit(p[start:stop])
+        if series is None and stop - start > 2 * _DEGREES[-1]:
+            middle = (start + stop) // 2
+            yield from self._rising(p, start, middle)
+            yield from self._rising(p, middle, stop)
+            return
+        step = self._rows if series else max(self._rows, self._threads)
+        for at in range(start, stop, step):
+            rows = slice(at, min(at + step, stop))
+            yield rows, (series or self.exact)(p[rows])
+
+    def _fit(self, p: np.ndarray) -> "_Series | None":
+        """A series that passes its checks on the span of `p`, from fewer solves than `p` has."""
+        low, high = _logit(p[[0, -1]])
+        values = np.empty((0, 0))
+        for degree in _DEGREES:
+            if len(p) < 2 * degree or low == high:
+                break
+            points, transform = _lobatto(degree)
+            logits = low + (high - low) * (points[1::2] if values.size else points)
+            solved = self.exact(np.exp(-np.logaddexp(0, -logits)), np.exp(-np.logaddexp(0, logits)))
+            values = np.insert(values, range(1, len(values)), solved, 0) if values.size else solved
+            terms = combine(transform, values)
+            # A logarithm far beyond a double's range carries rounding of its own.
+            allowed = _TOLERANCE + 1e-14 * np.abs(terms[0])
+            # What leaving out each term and all those after it could cost.
+            needed = (np.abs(terms[::-1]).cumsum(axis=0) > allowed / 2).any(axis=1).sum()
+            if needed <= degree - 3:
+                series = _Series(low, high, terms[: (needed + 4) & ~3])
+                spots = p[(_SPOT_CHECKS * len(p)).astype(int)]
+                if (np.abs(series(spots) - self.exact(spots)) < allowed).all():
+                    return series
+        return None
+
+
+class _Series:
+    def __init__(self, low: float, high: float, terms: np.ndarray) -> None:
+        self.low, self.high, self.terms = low, high, terms
+
+    def __call__(self, p: np.ndarray) -> np.ndarray:
+        points = (_logit(p) - self.low) / (self.high - self.low) * 2 - 1
+        return combine(chebyshev_basis(points, len(self.terms)), self.terms)
+
+
+def _logit(p: np.ndarray) -> np.ndarray:
+    return np.log(p / (1 - p))
+
+
+@functools.cache
+def _lobatto(degree: int) -> tuple[np.ndarray, np.ndarray]:
+    """Chebyshev's extreme points on [0, 1], and the matrix from values there to a series."""
+    index = np.arange(degree + 1)
+    halved = np.where(index % degree, 1, 0.5)
+    cosines = np.cos(np.outer(index, index) % (2 * degree) * np.pi / degree)
+    return (cosines[1] + 1) / 2, cosines * np.outer(halved, halved) * 2 / degree

@@ -1,0 +1,1 @@
+"""What calls return, and its forms as text and as files."""

@@ -1,0 +1,180 @@
+"""`Ranking`: what every method returns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fastrank.base.frames import optional_column, rows_of, team_column
+from fastrank.base.names import Directory
+from fastrank.base.wording import counted, described, record_labels
+from fastrank.games import Games, Name
+
+from .report import Report
+from .standings import Standings, standings
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+    from fastrank.odds.model import Odds
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Report):
+    """Ratings and ranks, best first. Teams with no rank come last, with 0 in `ranks`."""
+
+    games: Games
+    values: np.ndarray  # the ratings in the order of `games.teams`
+    iterations: int = 0
+    residual: float = 0.0
+    # Ratings are ranked as equal within this: absolute, or relative if `multiplicative`.
+    accuracy: float = 1e-10
+    multiplicative: bool = False  # positive ratings that compare by ratio, such as shares
+    lowest_first: bool = False
+    by_group: bool = False  # the method cannot compare teams that no games connect
+    idle_rating: float = 0.0  # shown for a listed team with no games
+    odds: "Odds | None" = None  # the method's own model of a game, if it has one
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)  # more columns, like `values`
+    remarks: tuple[str, ...] = ()
+    method: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    @cached_property
+    def standings(self) -> Standings:
+        values = -self.values if self.lowest_first else self.values
+        slack = np.abs(values) if self.multiplicative else np.ones(len(values))
+        return standings(self.games, values, slack * (self.accuracy / 2), by_group=self.by_group)
+
+    @cached_property
+    def teams(self) -> tuple[Name, ...]:
+        names = self.games.teams + self.games.field.idle
+        return tuple([names[index] for index in self.standings.order.tolist()])
+
+    @cached_property
+    def ratings(self) -> np.ndarray:
+        idle: Any = self.idle_rating
+        if self.odds is not None and self.odds.in_points:
+            idle = self.odds.strengths_before_playing(self.games.field.idle)
+        return self.arranged(self.values[self.standings.equal_to], idle)
+
+    @property
+    def ranks(self) -> np.ndarray:
+        return self.standings.ranks
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Each team's connected group, from 1 for the largest; 0 for a team with no games."""
+        return self.arranged(self.games.groups + 1, 0)
+
+    @cached_property
+    def records(self) -> list[str]:
+        return record_labels(self.arranged(self.games.records, 0).tolist())
+
+    def arranged(self, values: np.ndarray, idle: Any) -> np.ndarray:
+        """Values in the order of `games.teams`, put in the order of `teams`."""
+        if count := len(self.games.field.idle):
+            filler = np.broadcast_to(idle, (count, *values.shape[1:]))
+            values = np.concatenate([values, filler])
+        values = values[self.standings.order]
+        values.flags.writeable = False
+        return values
+
+    @cached_property
+    def directory(self) -> Directory:
+        """Finds a team's index in `teams`."""
+        return Directory(self.teams, self.games.aliases)
+
+    def __getitem__(self, team: Name) -> float:
+        return float(self.ratings[self.directory[team]])
+
+    def __contains__(self, team: object) -> bool:
+        return self.directory.get(team) is not None
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self.teams)
+
+    def __len__(self) -> int:
+        return len(self.standings.order)
+
+    def rank(self, team: Name) -> int:
+        """A team's rank, or 0 if it has none."""
+        return int(self.ranks[self.directory[team]])
+
+    def win_probability(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
+        """The chance that `team` wins; `venue` is its own: "home", "away" or "neutral"."""
+        from fastrank.odds.model import win_probability
+
+        return win_probability(self, team, opponent, venue)
+
+    @property
+    def title(self) -> str:
+        games = self.games
+        teams = counted(len(games.teams) - games.field.pooled, "team")
+        return f"{described(self.method, self.settings)}: {counted(len(games), 'game')}, {teams}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.games.notes + group_notes(self.games, self.by_group) + self.remarks
+
+    def columns(self) -> Mapping[str, np.ndarray]:
+        """The method's own columns of the table, in the order of `teams`."""
+        return {name: self.arranged(values, np.nan) for name, values in self.details.items()}
+
+    def to_polars(self) -> "pl.DataFrame":
+        import polars as pl
+
+        table: dict[str, Any] = {
+            "rank": optional_column(self.ranks),
+            "team": team_column(self.teams),
+            "rating": self.ratings,
+            **{
+                name: pl.Series(values, nan_to_null=True) for name, values in self.columns().items()
+            },
+            "record": self.records,
+        }
+        if self.games.groups.any():
+            table["group"] = optional_column(self.groups)
+        if not self.ranks.all():
+            table["status"] = self.standings.statuses()
+        return pl.DataFrame(table)
+
+    def for_reading(self, top: int) -> "pl.DataFrame":
+        return self.leading(self.to_polars(), top)
+
+    def leading(self, table: "pl.DataFrame", top: int) -> "pl.DataFrame":
+        """The first `top` teams; where groups are ranked apart, of each of the largest groups."""
+        if self.by_group and "group" in table.columns:
+            order = np.argsort(self.groups, kind="stable")
+            groups, ranked = self.groups[order], np.bincount(self.groups, self.ranks) > 0
+            place = np.arange(len(order)) - groups.searchsorted(groups)
+            shown = order[(place < top) & (ranked[groups] | ~ranked.any())]
+            table = rows_of(table, np.sort(shown)[: 4 * top])
+        else:
+            table = table.head(top)
+        blank = "status" in table.columns and table["status"].null_count() == len(table)
+        return table[:, [name for name in table.columns if name != "status" or not blank]]
+
+    def _row_count(self) -> int:
+        return len(self)
+
+    def plot(self, top: int = 25) -> "Figure":
+        """The leading teams' ratings, with error bars where the method has them."""
+        from fastrank.plots.ratings import plot_ratings
+
+        return plot_ratings(self, top)
+
+
+def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:
+    """What to say of a schedule that falls into separate groups."""
+    if not games.groups.any():
+        return ()
+    split = f"The teams form {games.groups.max() + 1:,} separate groups that no games connect"
+    if by_group:
+        return (f"{split}; each is rated and ranked on its own, largest first.",)
+    return (f"{split}; ranks across groups assume that the groups are equally strong.",)

@@ -1,0 +1,1 @@
+"""Any source as cells of text, with nothing known yet of games."""

@@ -1,0 +1,128 @@
+"""The bytes of a file, a URL or standard input, and those bytes as text."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from typing import IO, Any
+
+import charset_normalizer
+
+from fastrank.base.errors import InputError
+
+MAX_BYTES = 2**31
+MAX_LINE_BYTES = 100_000
+_LONE_RETURN = re.compile(rb"\r(?![\r\n])")
+_CHUNK = 2**22
+_TIMEOUT_SECONDS = 30
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def load(location: str | IO[Any], name: str) -> bytes:
+    """Everything in a path, a URL, "-" or an open file, with gzip undone."""
+    try:
+        if not isinstance(location, str):
+            data = _drain(location, name)
+        elif location == "-":
+            data = _drain(sys.stdin.buffer, name)
+        elif is_url(location):
+            data = _download(location)
+        else:
+            with open(os.path.expanduser(location), "rb") as file:
+                size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+                check_bytes(size, name)
+                data = file.read() if size else _drain(file, name)
+        if data.startswith(b"\x1f\x8b"):
+            data = _unpack(data, name)
+    except InputError:
+        raise
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"cannot read {name}: the gzip data is damaged or cut short") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
+    return data
+
+
+def as_utf8(data: bytes, name: str) -> bytes:
+    """Text in UTF-8, with no BOM, whose lines end in a line feed."""
+    # With a one-byte sample, what decides is which encoding decodes the whole file. Scoring how
+    # much it looks like prose would misjudge tables.
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    text = None if match is None else data if match.encoding == "utf_8" else match.output()
+    if text is None or b"\0" in text:
+        raise InputError(
+            f"{name} is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252"
+        )
+    text = text.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in text and _LONE_RETURN.search(text):
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    _check_lines(text, name)
+    return text
+
+
+def _download(url: str) -> bytes:
+    import http.client
+    import urllib.error
+    import urllib.request
+
+    try:
+        request = urllib.request.Request(url, headers={"User-Agent": "fastrank"})
+        with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+            check_bytes(getattr(response, "length", None) or 0, url)
+            data = _drain(response, url)
+            if getattr(response, "length", None):
+                raise InputError(f"cannot read {url}: the download was cut short")
+            return data
+    except urllib.error.HTTPError as error:
+        error.close()
+        raise InputError(f"cannot read {url}: HTTP {error.code} {error.reason}") from None
+    except (urllib.error.URLError, http.client.HTTPException) as error:
+        raise InputError(f"cannot read {url}: {getattr(error, 'reason', error)}") from None
+
+
+def _unpack(packed: bytes, name: str) -> bytes:
+    source = io.BytesIO(packed)
+    stream = gzip.GzipFile(fileobj=source)
+    size = len(stream.read(_CHUNK))
+    # Where the start promises a size near the limit, measure the rest before keeping any of it.
+    if 2 * size * len(packed) > MAX_BYTES * source.tell():
+        while chunk := stream.read(_CHUNK):
+            check_bytes(size := size + len(chunk), name)
+    stream.seek(0)
+    return _drain(stream, name)
+
+
+def _drain(stream: Any, name: str) -> bytes:
+    kept = io.BytesIO()
+    while chunk := stream.read(_CHUNK):
+        kept.write(chunk.encode() if isinstance(chunk, str) else chunk)
+        check_bytes(kept.tell(), name)
+    return kept.getvalue()
+
+
+def check_bytes(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is past the limit of {MAX_BYTES:,} bytes")
+
+
+def _check_lines(text: bytes, name: str) -> None:
+    start = 0
+    while len(text) - start > MAX_LINE_BYTES:
+        end = text.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)
+        if end < 0:
+            line = text.count(b"\n", 0, start) + 1
+            raise InputError(f"{name}, line {line}: longer than {MAX_LINE_BYTES:,} bytes")
+        start = end + 1

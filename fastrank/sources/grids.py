@@ -1,0 +1,165 @@
+"""Any source as a grid of text cells, of which only the wanted columns are loaded."""
+
+import io
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fastrank.base.checks import check_size
+from fastrank.base.errors import InputError
+from fastrank.base.wording import some
+
+from . import files
+from .columns import Column, as_categories
+from .delimited import HEAD_ROWS, Cells, Grid, TextGrid
+
+_SPREADSHEET_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def open_grid(source: Any, sheet: str | int | None = None) -> Grid:
+    """`source` is a path, a URL, "-", an open file, or a pandas or Polars frame."""
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        grid: Grid = _PolarsGrid("the frame", source.lazy())
+    elif is_frame(source):
+        grid = _PandasGrid(source)
+    elif isinstance(source, str | os.PathLike):
+        location = os.fsdecode(source)
+        name = "standard input" if location == "-" else location
+        grid = _from_bytes(files.load(location, name), name, sheet)
+        if location != "-" and not files.is_url(location):
+            grid.path = os.path.expanduser(location)
+    elif hasattr(source, "read"):
+        path = getattr(source, "name", None)
+        name = path if isinstance(path, str) else "the open file"
+        grid = _from_bytes(files.load(source, name), name, sheet)
+    else:
+        kind = type(source).__name__
+        raise InputError(f"cannot read a {kind}: give a path, a URL, or a pandas or Polars frame")
+    if sheet is not None and not isinstance(grid, _SheetGrid):
+        raise InputError(f"sheet is for spreadsheets, and {grid.name} is not one")
+    if not any(map(any, grid.head)):
+        raise InputError(f"{grid.name} is empty")
+    return grid
+
+
+def is_frame(source: Any) -> bool:
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return True
+    return hasattr(source, "iloc") and hasattr(source, "columns")
+
+
+def _from_bytes(data: bytes, name: str, sheet: str | int | None) -> Grid:
+    if data.startswith(_SPREADSHEET_MARKS):
+        return _SheetGrid(name, data, sheet)
+    if data.startswith(b"PAR1") and b"\0" in data:
+        return _PolarsGrid(name, pl.scan_parquet(io.BytesIO(data)))
+    return TextGrid(name, files.as_utf8(data, name))
+
+
+class _PolarsGrid(Grid):
+    is_labelled = True
+
+    def __init__(self, name: str, frame: pl.LazyFrame) -> None:
+        self.name, self._frame = name, frame
+        self.head = [[header.strip() for header in self._ask(frame.collect_schema).names()]]
+
+    def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
+        size = self._ask(self._frame.select(pl.len()).collect).item()
+        check_size(0, size, self.name)
+        frame = self._ask(self._frame.select(map(as_categories, indices)).collect)
+        return Cells([Column.from_categorical(series) for series in frame], range(1, size + 1))
+
+    def release(self) -> None:
+        del self._frame
+
+    def _ask(self, call: Any) -> Any:
+        try:
+            return call()
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            raise InputError(f"cannot read {self.name}: {_first_line(error)}") from None
+
+
+class _PandasGrid(Grid):
+    is_labelled = True
+
+    def __init__(self, frame: Any) -> None:
+        named = [name for name in frame.index.names if name and name not in frame.columns]
+        self.name, self._frame = "the frame", frame.reset_index(named) if named else frame
+        self.head = [[str(header).strip() for header in self._frame.columns]]
+
+    def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
+        check_size(0, len(self._frame), self.name)
+        return Cells([self._column(index) for index in indices], range(1, len(self._frame) + 1))
+
+    def _column(self, index: int) -> Column:
+        try:
+            codes, values = self._frame.iloc[:, index].factorize()
+        except TypeError:
+            raise InputError(f"the frame's {self.head[0][index]!r} is not plain values") from None
+        # One missing value turns a column of integers into floats.
+        texts = [
+            str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+            for value in values.tolist()
+        ]
+        if (codes < 0).any():
+            codes = np.where(codes < 0, len(texts), codes)
+            texts.append("")
+        return Column(texts, codes.astype(np.int32))
+
+
+class _SheetGrid(_PolarsGrid):
+    is_labelled = False
+
+    def __init__(self, name: str, data: bytes, sheet: str | int | None) -> None:
+        try:
+            import fastexcel
+        except ImportError:
+            raise InputError(f"reading {name} needs fastexcel: pip install fastexcel") from None
+        try:
+            _check_unpacked_size(data, name)
+            book = fastexcel.read_excel(data)
+            chosen = _chosen_sheet(book.sheet_names, sheet, name)
+            loaded = book.load_sheet(chosen, header_row=None, skip_rows=0, dtypes="string")
+        except fastexcel.FastExcelError:
+            raise InputError(f"{name} is a binary file, and not a readable spreadsheet") from None
+        frame = loaded.to_polars()
+        self.name, self._frame = name, frame.lazy()
+        self.head = [[(cell or "").strip() for cell in row] for row in frame.head(HEAD_ROWS).rows()]
+        if sheet is None and len(book.sheet_names) > 1:
+            self.notes = (f"{name}: read the sheet {chosen!r} of {some(book.sheet_names)}.",)
+
+    def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
+        columns, lines = super().cells(indices, start, width)
+        below = np.arange(start, len(lines))
+        return Cells([column.take(below) for column in columns], lines[start:])
+
+
+def _check_unpacked_size(data: bytes, name: str) -> None:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except (
+        zipfile.BadZipFile,
+        NotImplementedError,
+        ValueError,
+    ):  # .xls, or for fastexcel to refuse
+        return
+    files.check_bytes(size, name)
+
+
+def _chosen_sheet(names: list[str], sheet: str | int | None, name: str) -> str:
+    places = {str(place + 1): title for place, title in enumerate(names)}
+    places |= {title.casefold(): title for title in names}
+    chosen = places.get("1" if sheet is None else str(sheet).casefold())
+    if chosen is None:
+        raise InputError(f"{name} has no sheet {sheet!r}; its sheets are {some(names, 20)}")
+    return chosen
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).partition("\n")[0]

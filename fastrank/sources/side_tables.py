@@ -1,0 +1,157 @@
+"""Small tables that go with games: teams, polls, members and aliases."""
+
+import re
+import statistics
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from fastrank.base.errors import InputError
+from fastrank.base.names import name_key
+
+from .columns import header_key, numbered
+from .delimited import Grid, TextGrid
+from .grids import open_grid
+
+_TEAM_HEADERS = (
+    "team",
+    "teams",
+    "teamname",
+    "school",
+    "member",
+    "members",
+    "club",
+    "player",
+    "name",
+)
+_ALIAS_HEADERS = (
+    "alias",
+    "from",
+    "former",
+    "old",
+    "oldname",
+    "variant",
+    "spelling",
+    "teamid",
+    "id",
+)
+_NAME_HEADERS = ("to", "current", "new", "newname", "canonical", *_TEAM_HEADERS)
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+
+
+def read_table(source: Any) -> pl.DataFrame:
+    """A table from a path or a frame: stripped text, null for blanks, and lower_snake_case headers.
+
+    The added column `line` tells a person where each row is.
+    """
+    grid = open_grid(source)
+    start = header_row(grid)
+    header = grid.head[start]
+    names = numbered(["line", *(_snake_case(cell) or "unnamed" for cell in header)], "_")
+    keys = list(map(header_key, header))
+    rows = [
+        (line, *(cell or None for cell in cells))
+        for line, cells in _rows(grid, start + 1, len(header))
+        if header_key(cells[0]) != keys[0] or list(map(header_key, cells)) != keys
+    ]
+    if len(set(names)) < len(names):
+        raise InputError(f"{grid.name} has two columns with one name")
+    columns = [
+        pl.Series(name, [row[place] for row in rows], pl.String if place else pl.Int64)
+        for place, name in enumerate(names)
+    ]
+    return pl.DataFrame([*columns[1:], columns[0]])
+
+
+def read_members(source: Any) -> list[str]:
+    """The names in a table's team column, or in a list with one name a line."""
+    grid = open_grid(source)
+    start = header_row(grid)
+    keys = list(map(header_key, grid.head[start]))
+    column = next((keys.index(key) for key in _TEAM_HEADERS if key in keys), None)
+    if column is not None and len(keys) > 1:
+        names = [row[column] for _, row in _rows(grid, start + 1, len(keys))]
+    elif statistics.median_low(sum(map(bool, row)) for row in grid.head if any(row)) > 1:
+        raise InputError(f"{grid.name} must have one name a line, or a column called team")
+    else:
+        names = _whole_lines(grid)
+        headers = (i for i, name in enumerate(names[:5]) if header_key(name) in _TEAM_HEADERS)
+        names = names[next(headers, 0) :]
+    names = [name for name in names if name and header_key(name) not in _TEAM_HEADERS]
+    if not names:
+        raise InputError(f"{grid.name} names no teams")
+    return names
+
+
+def read_aliases(source: Any) -> dict[str, str]:
+    """The final name for the key of each alias, from a mapping or a table of alias and name."""
+    if isinstance(source, Mapping):
+        pairs = [("aliases", str(alias), str(name)) for alias, name in source.items()]
+    else:
+        pairs = _pairs(open_grid(source))
+    names: dict[str, str] = {}
+    for place, alias, name in pairs:
+        if not (name_key(alias) and name_key(name)):
+            raise InputError(f"{place}: an alias and a name are both needed")
+        if name_key(earlier := names.setdefault(name_key(alias), name)) != name_key(name):
+            raise InputError(f"{place}: {alias!r} stands for both {earlier!r} and {name!r}")
+    for key in names:
+        path = {key: None}
+        while (onward := name_key(names[key])) in names and onward != key:
+            if onward in path:
+                raise InputError(f"the aliases of {names[key]!r} go round in a circle")
+            path[key := onward] = None
+        names.update(dict.fromkeys(path, names[key]))
+    return names
+
+
+def read_numbered_names(path: str) -> dict[str, str]:
+    return {number: name for _, number, name in _pairs(open_grid(path))}
+
+
+def header_row(grid: Grid) -> int:
+    """The first row that is about as full as most, and so no title."""
+    filled = [sum(map(bool, row)) for row in grid.head]
+    usual = statistics.median_high([count for count in filled if count > 1] or [1])
+    return next(row for row, count in enumerate(filled) if count >= usual - (usual > 3))
+
+
+def _pairs(grid: Grid) -> list[tuple[str, str, str]]:
+    """Each row's place, alias and name. Without known headers they are the first two columns."""
+    start = header_row(grid)
+    keys = list(map(header_key, grid.head[start]))
+    if len(keys) < 2:
+        raise InputError(f"{grid.name} must have two columns: an alias and the name it stands for")
+    alias, name = (
+        next((keys.index(key) for key in headers if key in keys), None)
+        for headers in (_ALIAS_HEADERS, _NAME_HEADERS)
+    )
+    headed = alias is not None or name is not None
+    if alias is None:
+        alias = int(name == 0)
+    if name is None:
+        name = int(alias == 0)
+    return [
+        (f"{grid.name}, {grid.unit} {line}", row[alias], row[name])
+        for line, row in _rows(grid, start + headed, len(keys))
+    ]
+
+
+def _rows(grid: Grid, start: int, width: int) -> list[tuple[int, tuple[str, ...]]]:
+    """The rows that are not empty, each with its line."""
+    columns, lines = grid.cells(range(width), start, width)
+    rows = zip(*(column.map(str, object).tolist() for column in columns), strict=True)
+    return [(line, row) for line, row in zip(lines, rows, strict=True) if any(row)]
+
+
+def _whole_lines(grid: Grid) -> list[str]:
+    """In a plain list, a comma is part of the name."""
+    if not isinstance(grid, TextGrid):
+        return [next(filter(None, row)) for _, row in _rows(grid, 0, len(grid.head[0]))]
+    names = (line.strip().strip(",;").strip('"').strip() for line in grid.lines())
+    return [name for name in names if name]
+
+
+def _snake_case(header: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", _WORD_START.sub("_", header).lower()))

@@ -1,0 +1,76 @@
+"""Steps of the iteration for large chains. Matrices are sparse rows of the rates *into* a node."""
+
+import numpy as np
+
+from ..core.jit import kernel
+
+
+@kernel
+def relax(
+    starts: np.ndarray,
+    sources: np.ndarray,
+    rates: np.ndarray,
+    leaving: np.ndarray,
+    shares: np.ndarray,
+    passes: int,
+) -> None:
+    """Gauss-Seidel: each node in turn takes the share that balances its inflow."""
+    for _ in range(passes):
+        for node in range(len(shares)):
+            inflow = 0.0
+            for at in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                inflow += rates[at] * shares[np.uint32(sources[at])]
+            shares[node] = inflow / leaving[node]
+
+
+@kernel
+def strongest(
+    starts: np.ndarray, sources: np.ndarray, rates: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each node, the neighbour that sends it the most, and how much."""
+    best, most = np.empty(len(shares), np.int32), np.zeros(len(shares))
+    for node in range(len(shares)):
+        best[node] = sources[starts[node]]
+        for at in range(starts[node], starts[node + 1]):
+            flow = rates[at] * shares[sources[at]]
+            if flow > most[node]:
+                most[node] = flow
+                best[node] = sources[at]
+    return best, most
+
+
+@kernel
+def pair_off(order: np.ndarray, best: np.ndarray) -> tuple[np.ndarray, int]:
+    """Clusters: each node in turn, if still alone, joins its `best`. Also how many there are."""
+    cluster = np.empty(len(best), np.int32)
+    for node in range(len(best)):
+        cluster[node] = -1
+    count = 0
+    for node in order:
+        if cluster[node] < 0:
+            if cluster[best[node]] < 0:
+                cluster[best[node]] = count
+                count += 1
+            cluster[node] = cluster[best[node]]
+    return cluster, count
+
+
+@kernel
+def lump(
+    sources: np.ndarray, rates: np.ndarray, shares: np.ndarray, slots: np.ndarray, count: int
+) -> np.ndarray:
+    """The flows between clusters: each entry's flow is added to its slot, if it has one."""
+    flows = np.zeros(count)
+    for at in range(len(slots)):
+        if slots[at] >= 0:
+            flows[slots[at]] += rates[at] * shares[np.uint32(sources[at])]
+    return flows
+
+
+@kernel
+def column_sums(size: int, sources: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """Each node's rate of leaving."""
+    leaving = np.zeros(size)
+    for at in range(len(sources)):
+        leaving[np.uint32(sources[at])] += rates[at]
+    return leaving

@@ -1,0 +1,1 @@
+"""What other kernels build on: compile options, generators, vectors and ordering."""

@@ -1,0 +1,1 @@
+"""Sparse rows, linear systems and fixed points."""

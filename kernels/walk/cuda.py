@@ -1,0 +1,83 @@
+"""The alias walk on a GPU, one walker to a thread. Importing this needs numba-cuda."""
+
+import numpy as np
+from numba import cuda
+
+from ..core.generator import bits
+from .alias import alias_step
+
+_U = np.uint64
+# 42 KB, inside the 48 KB that a block may declare on any CUDA device.
+SHARED_TEAMS, SHARED_SLOTS = 512, 3200
+_FIRST_WORDS, _SLOT_WORDS = SHARED_TEAMS + 1, 3 * SHARED_SLOTS
+
+_step = cuda.jit(device=True)(alias_step.py_func)  # type: ignore[attr-defined]
+
+
+@cuda.jit(device=True)
+def _walk(
+    first: np.ndarray,
+    slots: np.ndarray,
+    walkers: np.ndarray,
+    steps: np.ndarray,
+    keys: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """This thread's share of `steps[part, batch, group]`. Part 0 is the uncounted warm-up."""
+    batch, width = cuda.blockIdx.y, walkers.shape[2]
+    lane = cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x
+    for part in range(2):
+        key, drawn = keys[batch, part], _U(lane) << _U(32)
+        for group in range(walkers.shape[1]):
+            team = walkers[batch, group, lane]
+            own = np.int32((steps[part, batch, group] + width - 1 - lane) // width)
+            for taken in range(0, own, 2):
+                word = _U(bits(key, drawn))
+                drawn += _U(1)
+                team = _step(first, slots, team, np.uint32(word >> _U(32)))
+                if part:
+                    cuda.atomic.add(counts, team, 1)
+                if taken + 1 < own:
+                    team = _step(first, slots, team, np.uint32(word))
+                    if part:
+                        cuda.atomic.add(counts, team, 1)
+            walkers[batch, group, lane] = team
+
+
+@cuda.jit
+def walk_in_shared_memory(
+    first: np.ndarray,
+    slots: np.ndarray,
+    walkers: np.ndarray,
+    steps: np.ndarray,
+    keys: np.ndarray,
+    visits: np.ndarray,
+) -> None:
+    """A block counts in 32 bits, so a launch must give it fewer than 2^32 steps."""
+    near_first = cuda.shared.array(_FIRST_WORDS, np.uint32)
+    near_slots = cuda.shared.array(_SLOT_WORDS, np.uint32)
+    counts = cuda.shared.array(SHARED_TEAMS, np.uint32)
+    thread, threads, size = cuda.threadIdx.x, cuda.blockDim.x, visits.shape[1]
+    for at in range(thread, size + 1, threads):
+        near_first[at] = first[at]
+    for at in range(thread, slots.shape[0], threads):
+        near_slots[at] = slots[at]
+    for at in range(thread, size, threads):
+        counts[at] = 0
+    cuda.syncthreads()
+    _walk(near_first, near_slots, walkers, steps, keys, counts)
+    cuda.syncthreads()
+    for at in range(thread, size, threads):
+        cuda.atomic.add(visits, (cuda.blockIdx.y, at), counts[at])
+
+
+@cuda.jit
+def walk_in_global_memory(
+    first: np.ndarray,
+    slots: np.ndarray,
+    walkers: np.ndarray,
+    steps: np.ndarray,
+    keys: np.ndarray,
+    visits: np.ndarray,
+) -> None:
+    _walk(first, slots, walkers, steps, keys, visits[cuda.blockIdx.y])

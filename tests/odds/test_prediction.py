@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+import fastrank as fr
+from fastrank.kernels.linear.projection import gap_moments
+from fastrank.odds.model import fit_logistic, odds_of
+from fastrank.odds.replay import fitted_strengths
+from fastrank.results.matchups import matchups
+from tests.leagues import acc5, league
+
+
+def calibration_slope(method, seasons, share):
+    """Of later results on the log odds from the first games: below 1 is overconfident."""
+    odds, outcomes = [], []
+    for games in seasons:
+        rows = games.played
+        day = np.sort(rows.date)[int(share * len(rows))]
+        later = rows.take(rows.date > day)
+        home, away = ([games.teams[team] for team in side] for side in (later.home, later.away))
+        ranking = method(games.select(until=day))
+        odds += logit(matchups(ranking, home, away, 1 - later.neutral).chances).tolist()
+        outcomes += later.result.tolist()
+    weight, wide = np.ones(len(odds)), np.full(1, 10.0)
+    return fit_logistic(np.array(odds)[:, None], np.array(outcomes), weight, np.ones(1), wide)[0]
+
+
+METHODS = ["random_walk", "colley", "bradley_terry", "lrmc", "least_squares"]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_calibrated_on_unseen_synthetic_games(name):
+    seasons = [fr.synthetic(300, 12, seed) for seed in range(4)]
+    assert 0.8 < calibration_slope(getattr(fr, name), seasons, 0.55) < 1.25
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_calibrated_on_unseen_real_games(name, data):
+    seasons = [fr.read(data / f"cfbd/{year}.csv") for year in range(2010, 2020)]
+    assert 0.8 < calibration_slope(getattr(fr, name), seasons, 0.55) < 1.25
+
+
+def test_the_home_edge_is_learnt_and_the_fit_kept():
+    ranking = fr.colley(fr.synthetic(400, 12))
+    pair = ranking.teams[100:102]
+    assert 0.53 < ranking.win_probability(*pair, "home") < 0.6
+    assert odds_of(ranking) is odds_of(ranking)
+
+
+def test_many_ratings_fit_as_each_alone():
+    games = fr.synthetic(30, 8)
+    rankings = [fr.colley(games), fr.rpi(games)]
+    strength, home = fitted_strengths(games, np.array([r.values for r in rankings]), False)
+    for row, ranking in enumerate(rankings):
+        assert (*strength[row], home[row]) == pytest.approx(
+            (*odds_of(ranking).strength, odds_of(ranking).home)
+        )
+
+
+def test_gap_moments():
+    rng, rows = np.random.default_rng(0), fr.synthetic(10, 4).played
+    values, count, totals = rng.random((3, 10)), rng.random(len(rows)), rng.random((2, 10))
+    expected = [(values[:, rows.home] - values[:, rows.away]) ** 2 @ count, *totals @ values.T]
+    assert gap_moments(values, rows.home, rows.away, count, totals) == pytest.approx(
+        np.array(expected)
+    )
+
+
+def test_predict_many_games():
+    ranking = fr.least_squares(acc5(), home=2)
+    table = fr.predict(ranking, "miami", ["VT", "Duke"], venue=["away", "home"]).to_polars()
+    assert table["team"].to_list() == ["Miami", "Miami"]
+    assert table["margin"].to_list() == pytest.approx([-1.8, 45])
+    assert table["win_probability"][0] == ranking.win_probability("Miami", "VT", "away")
+    assert "margin" not in fr.predict(fr.colley(acc5()), "VT", "Duke").to_polars().columns
+
+
+def test_an_outsider_plays_as_the_pool_and_a_stranger_as_average():
+    ranking = fr.least_squares(league("A>B, A>X, B>Y").select(members=["A", "B"]))
+    assert ranking.margin("A", "X") == ranking["A"] - ranking["(outsiders)"]
+    assert matchups(ranking, ["A"], ["Nobody"], np.zeros(1)).margins[0] == ranking["A"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "venue", "message"),
+    [
+        (("Miami", "Dook"), "home", "unknown team 'Dook'"),
+        (("Miami", "miami"), "home", "cannot play itself"),
+        (("Miami", "Duke"), "road", "venue must be"),
+        ((["VT", "UVA"], ["Duke"] * 3), "home", "one for each game"),
+        (("Miami", None), "home", "text or a whole number"),
+    ],
+)
+def test_bad_games(arguments, venue, message):
+    with pytest.raises(fr.InputError, match=message):
+        fr.predict(fr.colley(acc5()), *arguments, venue=venue)
+
+
+@pytest.mark.parametrize("name", ["random_walk", "lrmc", "keener", "pagerank"])
+def test_one_upset_does_not_make_a_favourite_over_the_champion(name, data):
+    ranking = getattr(fr, name)(fr.read(data / "howell/cf2010gms.txt"))
+    found = fr.predict(ranking, "James Madison", "Auburn")
+    assert found.chances[0] < 0.3
+    assert "Too few games for a sure rating: James Madison." in found.notes
+
+
+def test_a_venue_that_counts_for_nothing_is_reported():
+    games = fr.synthetic(4, 3)
+    for home, reported in [(0, True), (3, False)]:
+        found = fr.predict(fr.bayes(games, home=home), *games.teams[:2], venue="home")
+        assert ("home= sets one" in str(found)) == reported
