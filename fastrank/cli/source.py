@@ -7,7 +7,7 @@ import typer
 
 from fastrank.base.errors import InputError
 
-from .settings import split_assignment
+from .method_flags import split_assignment
 
 if TYPE_CHECKING:
     from fastrank.games import Games

@@ -94,7 +94,7 @@ def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
     """The fields of `Network` that change from week to week."""
     season, rule, belief = rater.season, rater.rule, rater.rule.belief
     rows, size, stages = season.rows, len(season.teams), season.weeks + 2
-    weight, leak = np.append(weights.past, weights.future), belief.rating_pull * weights.newest
+    weight, ridge = np.append(weights.past, weights.future), belief.rating_pull * weights.newest
     fitted = belief.home_pull < np.inf
     at_home = weight * ~rows.neutral * fitted
     group, net_home = np.empty((stages, size), np.int32), np.zeros((stages, size))
@@ -111,22 +111,22 @@ def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
             continue
         meetings = np.bincount(home * size + away, weight[:end], size * size).reshape(size, size)
         meetings = (meetings + meetings.T)[played][:, played]
-        level = 0 if leak[stage] else len(np.unique(label[played]))
+        level = 0 if ridge[stage] else len(np.unique(label[played]))
         venues = net_home[stage, played] if fitted else None
-        slowest[stage], explained = _spectrum(meetings, leak[stage], level, venues)
+        slowest[stage], explained = _spectrum(meetings, ridge[stage], level, venues)
         if fitted:
             hosted[stage] = at_home[:end].sum() + belief.home_pull * weights.newest[stage]
             evidence[stage] = hosted[stage] - explained
-        if not leak[stage] and np.count_nonzero(meetings) <= _FEW_GAMES_EACH * len(meetings):
+        if not ridge[stage] and np.count_nonzero(meetings) <= _FEW_GAMES_EACH * len(meetings):
             slowest[stage] = 1
     if group[-1].max() > 0:  # title games may join the groups by a thread
         slowest[-1] = 1
-    omega, caution = _relaxation(rule, slowest, balance)
+    omega, spectral_gap = _relaxation(rule, slowest, balance)
     return {
-        "leak": leak.astype(np.float32),
+        "ridge": ridge.astype(np.float32),
         "group": group,
         "omega": omega * (size > _SMALL_LEAGUE),
-        "caution": caution,
+        "spectral_gap": spectral_gap,
         "net_home": net_home.astype(np.float32),
         "hosted": hosted,
         "home_evidence": evidence * (evidence > 1e-9 * hosted),
@@ -134,13 +134,13 @@ def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
 
 
 def _spectrum(
-    meetings: np.ndarray, leak: float, level: int, venues: np.ndarray | None
+    meetings: np.ndarray, ridge: float, level: int, venues: np.ndarray | None
 ) -> tuple[float, float]:
     """The slowest mode of averaging over opponents, and how much of the venues ratings explain.
 
     The first `level` modes only shift a whole group, and are left out.
     """
-    scale = (meetings.sum(axis=1) + leak) ** -0.5
+    scale = (meetings.sum(axis=1) + ridge) ** -0.5
     average, count = meetings * scale * scale[:, None], len(meetings) - level
     if venues is None:
         return max(np.linalg.eigvalsh(average)[count - 1], 0), 0.0

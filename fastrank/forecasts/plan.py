@@ -9,7 +9,13 @@ from fastrank.base.errors import ConvergenceError
 from fastrank.games import Rows, Stage
 from fastrank.kernels.core.vectors import LANES
 from fastrank.kernels.season.playoffs import Bracket
-from fastrank.kernels.season.seasons import Plan, Workspace, new_counts, new_workspace, play_seasons
+from fastrank.kernels.season.seasons import (
+    SeasonPlan,
+    Workspace,
+    new_counts,
+    new_workspace,
+    play_seasons,
+)
 from fastrank.kernels.season.tallies import Counts
 from fastrank.kernels.season.tiebreaks import Conferences
 from fastrank.kernels.season.weeks import OUTCOMES, Fixtures
@@ -41,7 +47,7 @@ def outcome_rows(model: GameModel) -> Rows:
 
 def make_plan(
     rater: Rater, model: GameModel, fixed: np.ndarray, bracket: Bracket, seed: int
-) -> Plan:
+) -> SeasonPlan:
     season, rows = rater.season, rater.season.future
     terms = term_table(rater.rule, outcome_rows(model))
     conferences, weights = (
@@ -70,7 +76,7 @@ def make_plan(
         terms.astype(np.float32),
     )
     ranked, followed = np.flatnonzero(season.ranked), min(int(week_start[:2][-1]), MOST_SWING_GAMES)
-    return Plan(
+    return SeasonPlan(
         network_of(rater, weights, terms),
         fixtures,
         conferences,
@@ -115,7 +121,7 @@ def conferences_of(season: Season) -> Conferences:
     return Conferences(members, starts, first, title_game, known, pair, *by_pair, *by_team)
 
 
-def play(plan: Plan, seasons: range, stages_kept: int = 0) -> tuple[Counts, Workspace]:
+def play(plan: SeasonPlan, seasons: range, stages_kept: int = 0) -> tuple[Counts, Workspace]:
     """`seasons` starts at a multiple of LANES."""
     counts, space = new_counts(plan), new_workspace(plan, stages_kept)
     if not play_seasons(plan, space, seasons.start, seasons.stop, counts):
@@ -126,17 +132,17 @@ def play(plan: Plan, seasons: range, stages_kept: int = 0) -> tuple[Counts, Work
     return counts, space
 
 
-def _count(plan: Plan, seasons: range) -> Counts:
+def _count(plan: SeasonPlan, seasons: range) -> Counts:
     return play(plan, seasons)[0]
 
 
 def count_seasons(
-    plan: Plan, sims: int, threads: int | None, client: Any, progress: bool | None
+    plan: SeasonPlan, sims: int, threads: int | None, client: Any, progress: bool | None
 ) -> Counts:
     """A season's course depends on its number alone, so the chunks may be of any size."""
     games = len(plan.network.past_other) / 2 + len(plan.fixtures.home) + len(plan.ranked)
     most = min(
-        _CHUNK_WORK / (games * len(plan.network.leak)), 2**15, sims / thread_count(threads) / 2
+        _CHUNK_WORK / (games * len(plan.network.ridge)), 2**15, sims / thread_count(threads) / 2
     )
     step = LANES * max(1, int(most / LANES))
 

@@ -12,7 +12,7 @@ from fastrank.base.frames import team_column
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name, Stage
-from fastrank.kernels.season.seasons import Plan
+from fastrank.kernels.season.seasons import SeasonPlan
 from fastrank.kernels.season.tallies import EVENTS, Counts
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report
@@ -41,7 +41,7 @@ class Forecast(Report):
     model: GameModel
     playoff: Playoff | None
     fixed: tuple[str, ...]
-    plan: Plan
+    plan: SeasonPlan
     counts: Counts
 
     formats: ClassVar[Mapping[str, str]] = dict.fromkeys(

@@ -7,7 +7,7 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import ConvergenceError, InputError
 from fastrank.games import Games
-from fastrank.kernels.linear.pairs import Table, reached
+from fastrank.kernels.linear.pairs import SparseRows, reached
 from fastrank.kernels.methods.bradley_terry import derivatives, widest_change
 from fastrank.results.ranking import Ranking
 from fastrank.solvers.laplacian import Laplacian
@@ -51,7 +51,7 @@ def bradley_terry(
 
 
 def _newton(
-    games: Games, wins: Table, losses: np.ndarray, prior: float
+    games: Games, wins: SparseRows, losses: np.ndarray, prior: float
 ) -> tuple[np.ndarray, int, float]:
     logs, passes, change = np.zeros(len(games.teams)), 0, 1.0
     groups = games.groups
@@ -83,7 +83,7 @@ def _newton(
     )
 
 
-def _require_finite_ratings(games: Games, wins: Table, losses: Table) -> None:
+def _require_finite_ratings(games: Games, wins: SparseRows, losses: SparseRows) -> None:
     groups = games.groups
     for table, verb in ((wins, "from"), (losses, "to")):
         if not (seen := reached(table, groups)).all():

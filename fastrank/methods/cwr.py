@@ -8,7 +8,7 @@ from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games, Rows
 from fastrank.games.field import games_played
-from fastrank.kernels.linear.pairs import Table
+from fastrank.kernels.linear.pairs import SparseRows
 from fastrank.kernels.methods.cwr import settle_cwr, surplus
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import unranked_status
@@ -66,19 +66,19 @@ def cwr(
     # A pooled node has so many losses that it would always be the minimum and flatten the rest.
     ranked = len(groups) - games.field.pooled
     sizes = np.bincount(groups[:ranked]).astype(float)
-    league = (table, offset, groups, sizes, ranked)
+    system = (table, offset, groups, sizes, ranked)
     even = np.ones(len(groups))
     even[ranked:] = 0
     # Tiny groups have several fixed points, one of them with all u equal. Acceleration may jump to
     # any, so in doubt plain passes go first, and find the one that equal ratings lead to.
     doubtful = sizes[-1] <= _TINY_GROUP or (not constants.b and offset.any())
-    start = settle_cwr(league, even, TOLERANCE, _WARM_UP, False)[0] if doubtful else even
-    y, passes, residual = fixed_point("cwr", settle_cwr, league, start, len(table[2]))
+    start = settle_cwr(system, even, TOLERANCE, _WARM_UP, False)[0] if doubtful else even
+    y, passes, residual = fixed_point("cwr", settle_cwr, system, start, len(table[2]))
     if doubtful and constants.b:
         y[(y < _DOUBLE_ROOT) & (sizes[groups] <= _TINY_GROUP)] = 0
         y *= (sizes / np.bincount(groups, y))[groups]
     above = np.empty(len(y))
-    total, swing = surplus(league, y, above)
+    total, swing = surplus(system, y, above)
     # In a close round robin only all u equal is consistent, and the y that does it is the answer.
     level = (total <= 1e-3 * swing)[groups]
     z = np.where(level, np.maximum(y, 0) / sizes[groups], above / np.maximum(total, 1e-300)[groups])
@@ -130,7 +130,7 @@ def cwr_constants(variant: str = "full", **given: float | None) -> Constants:
     return constants
 
 
-def few_circles(wins: Table, groups: np.ndarray) -> np.ndarray:
+def few_circles(wins: SparseRows, groups: np.ndarray) -> np.ndarray:
     """For each team, whether no circle of wins takes in over ten teams and half of its group."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components

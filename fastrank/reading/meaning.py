@@ -43,8 +43,8 @@ def interpret(sheet: Sheet) -> Arrays:
 
 def _scores(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
     first, second = (sheet.parse(role, values.score, "a number") for role in SCORES_OF[sheet.sides])
-    if not sheet.grid.ends_cleanly and np.isnan(first[-1]) != np.isnan(second[-1]):
-        raise sheet.grid.error(int(sheet.lines[-1]), "one score is missing; the file is cut short")
+    if not sheet.raw.ends_cleanly and np.isnan(first[-1]) != np.isnan(second[-1]):
+        raise sheet.raw.error(int(sheet.lines[-1]), "one score is missing; the file is cut short")
     return first, second
 
 

@@ -25,13 +25,13 @@ def drop_other_rows(sheet: Sheet, titles: int) -> None:
         if remark.any():
             lines = some([sheet.lines[row] for row in rows[remark].tolist()], 3)
             skipped.append(
-                f"{counted(remark.sum(), 'row')} with no game ({sheet.grid.unit} {lines})"
+                f"{counted(remark.sum(), 'row')} with no game ({sheet.raw.unit} {lines})"
             )
         sheet.drop(rows[(filled == 0) | header | remark])
     if skipped:
         sheet.note(f"skipped {' and '.join(skipped)}")
     if not len(sheet):
-        raise InputError(f"{sheet.grid.name} has a header but no games")
+        raise InputError(f"{sheet.raw.name} has a header but no games")
 
 
 def _suspects(sheet: Sheet) -> np.ndarray:

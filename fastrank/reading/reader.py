@@ -18,7 +18,7 @@ from fastrank.games.games import Members
 from fastrank.games.rows import Rows
 from fastrank.games.seasons import infer_seasons
 from fastrank.sources.columns import is_missing
-from fastrank.sources.grids import is_frame, open_grid
+from fastrank.sources.raw_tables import is_frame, open_table
 from fastrank.sources.side_tables import read_aliases
 
 from . import settle
@@ -84,8 +84,8 @@ def read_in_full(
     renamed = {} if aliases is None else read_aliases(aliases)
     sheets: list[Sheet] = []
     for each in _listed(source):
-        found = recognise(open_grid(each, sheet), mapping, layout)
-        found.grid.release()
+        found = recognise(open_table(each, sheet), mapping, layout)
+        found.raw.release()
         found.day_first, found.timezone = day_first, timezone and str(timezone)
         sheets.append(found)
         check_size(0, sum(map(len, sheets)))
@@ -120,7 +120,7 @@ def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
     if numbered and any(map(str.isdecimal, sheet.columns[sheet.sides[0]].texts)):
         advice = "put its file of teams beside it, or give that file as aliases"
         if not alone and sheet.layout.first_row:  # Massey numbers each file's teams afresh
-            raise InputError(f"{sheet.grid.name} has numbers for teams; {advice}")
+            raise InputError(f"{sheet.raw.name} has numbers for teams; {advice}")
         sheet.note(f"teams are shown by number; {advice}")
 
 

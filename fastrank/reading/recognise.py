@@ -1,4 +1,4 @@
-"""Which layout a grid has, and which of its columns plays each role."""
+"""Which layout a raw has, and which of its columns plays each role."""
 
 import functools
 import re
@@ -9,7 +9,7 @@ from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.wording import some
 from fastrank.sources.columns import header_key, numbered
-from fastrank.sources.delimited import Grid, TextGrid
+from fastrank.sources.delimited import RawTable, TextTable
 from fastrank.sources.side_tables import header_row
 
 from .layouts import LAYOUTS, ROLES, Layout
@@ -38,23 +38,23 @@ def check_mapping(columns: ColumnMap | None) -> dict[str, str | int | None]:
     return dict(columns or {})
 
 
-def recognise(grid: Grid, mapping: ColumnMap, only: str | None) -> Sheet:
+def recognise(raw: RawTable, mapping: ColumnMap, only: str | None) -> Sheet:
     """The first layout that fits, at the first row where it does."""
     layouts = [LAYOUTS[only]] if only else sorted(LAYOUTS.values(), key=_is_generic)
-    for row, cells in enumerate(grid.head):
+    for row, cells in enumerate(raw.head):
         keys = _keys(cells)
         for layout in layouts:
             if layout.patterns or layout.first_row:
-                if not mapping and (sheet := _without_header(grid, layout, row)) is not None:
+                if not mapping and (sheet := _without_header(raw, layout, row)) is not None:
                     return sheet
             elif set(_spellings(layout.marks)) <= set(keys) and (
                 places := _places(layout, keys, mapping)
             ):
                 named = any(isinstance(header, str) for header in mapping.values())
-                if named or not mapping or _is_header(keys) or grid.is_labelled:
-                    return _sheet(grid, layout, places, mapping, row, cells)
-                return _sheet(grid, layout, places, mapping, row, None)
-    _refuse(grid, mapping, only)
+                if named or not mapping or _is_header(keys) or raw.is_labelled:
+                    return _sheet(raw, layout, places, mapping, row, cells)
+                return _sheet(raw, layout, places, mapping, row, None)
+    _refuse(raw, mapping, only)
 
 
 def _keys(cells: list[str]) -> list[str]:
@@ -77,21 +77,21 @@ def _is_header(keys: list[str]) -> bool:
     return any(not set(keys).isdisjoint(_spellings(headers)) for headers in ROLES.values())
 
 
-def _without_header(grid: Grid, layout: Layout, row: int) -> Sheet | None:
+def _without_header(raw: RawTable, layout: Layout, row: int) -> Sheet | None:
     places = {role: int(place) - 1 for role, place in layout.columns.items()}
     if layout.first_row:
-        fits = layout.first_row.match(",".join(grid.head[row])) and len(grid.head[row]) > max(
+        fits = layout.first_row.match(",".join(raw.head[row])) and len(raw.head[row]) > max(
             places.values()
         )
-        return _sheet(grid, layout, places, {}, row, None) if fits else None
-    if not isinstance(grid, TextGrid):
+        return _sheet(raw, layout, places, {}, row, None) if fits else None
+    if not isinstance(raw, TextTable):
         return None
-    if not any(pattern.fullmatch(grid.first_lines[row].strip()) for pattern in layout.patterns):
+    if not any(pattern.fullmatch(raw.first_lines[row].strip()) for pattern in layout.patterns):
         return None
-    columns, lines = grid.matches(layout.patterns, row, layout.title)
+    columns, lines = raw.matches(layout.patterns, row, layout.title)
     by_role = {role: columns[place] for role, place in places.items()}
     return _tidied(
-        Sheet(grid, layout, places, dict.fromkeys(places, ""), by_role, lines, ("home", "away")),
+        Sheet(raw, layout, places, dict.fromkeys(places, ""), by_role, lines, ("home", "away")),
         row,
     )
 
@@ -142,7 +142,7 @@ def _find(header: str | int, index: Places) -> int | None:
 
 
 def _sheet(
-    grid: Grid,
+    raw: RawTable,
     layout: Layout,
     places: Places,
     mapping: ColumnMap,
@@ -151,14 +151,14 @@ def _sheet(
 ) -> Sheet:
     sides = next(pair for pair in SCORES_OF if set(pair) <= places.keys())
     if header is not None:
-        _check_outcome(grid, places, sides, header)
+        _check_outcome(raw, places, sides, header)
     if unused := [role for role in mapping if mapping[role] is not None and role not in places]:
-        raise InputError(f"{grid.name}: {some(unused)} cannot be used with {' and '.join(sides)}")
+        raise InputError(f"{raw.name}: {some(unused)} cannot be used with {' and '.join(sides)}")
     indices = sorted(set(places.values()))
-    width = len(header or max(grid.head[row:], key=len))
-    columns, lines = grid.cells(indices, row + (header is not None), width)
+    width = len(header or max(raw.head[row:], key=len))
+    columns, lines = raw.cells(indices, row + (header is not None), width)
     sheet = Sheet(
-        grid,
+        raw,
         layout,
         places,
         {role: header[place] if header else "" for role, place in places.items()},
@@ -171,13 +171,13 @@ def _sheet(
 
 
 def _tidied(sheet: Sheet, first_row: int) -> Sheet:
-    sheet.notes += sheet.grid.notes
-    sheet.sources += filter(None, [sheet.grid.path])
-    for row, cells in enumerate(sheet.grid.head[:first_row]):
+    sheet.notes += sheet.raw.notes
+    sheet.sources += filter(None, [sheet.raw.path])
+    for row, cells in enumerate(sheet.raw.head[:first_row]):
         if _is_like_a_game(cells, sheet, first_row):
             cause = "this looks like a game, but it is damaged or stands above the header"
-            raise sheet.grid.error(sheet.grid.first_line + row, cause)
-    drop_other_rows(sheet, titles=sum(map(any, sheet.grid.head[:first_row])))
+            raise sheet.raw.error(sheet.raw.first_line + row, cause)
+    drop_other_rows(sheet, titles=sum(map(any, sheet.raw.head[:first_row])))
     return sheet
 
 
@@ -185,31 +185,33 @@ def _is_like_a_game(cells: list[str], sheet: Sheet, first_row: int) -> bool:
     if sheet.layout.patterns:
         return bool(_DATED_LINE.match(",".join(cells)))
     filled = [cell for cell in cells if cell]
-    full = len(filled) >= max(4, 0.7 * sum(map(bool, sheet.grid.head[first_row])))
+    full = len(filled) >= max(4, 0.7 * sum(map(bool, sheet.raw.head[first_row])))
     return full and sum(map(str.isdecimal, filled)) >= 2
 
 
-def _check_outcome(grid: Grid, places: Places, sides: tuple[str, str], header: list[str]) -> None:
+def _check_outcome(
+    raw: RawTable, places: Places, sides: tuple[str, str], header: list[str]
+) -> None:
     """Games whose scores went unrecognised must not pass for a list of fixtures."""
     first, second = SCORES_OF[sides]
     spare = [name for place, name in enumerate(header) if name and place not in places.values()]
     if (first in places) != (second in places) or (spare and _OUTCOMES.isdisjoint(places)):
         missing = [role for role in (first, second) if role not in places]
         raise InputError(
-            f"{grid.name}: found no column for {' and '.join(missing)} among "
+            f"{raw.name}: found no column for {' and '.join(missing)} among "
             f"{some(list(filter(None, header)), 30)}. {_how_to_map(missing)}"
         )
 
 
-def _refuse(grid: Grid, mapping: ColumnMap, only: str | None) -> NoReturn:
-    header = grid.head[header_row(grid)]
+def _refuse(raw: RawTable, mapping: ColumnMap, only: str | None) -> NoReturn:
+    header = raw.head[header_row(raw)]
     found = some([repr(cell[:40]) for cell in header], 30)
     index = {key: place for place, key in enumerate(_keys(header))}
     for name in mapping.values():
         if name is not None and _find(name, index) is None:
-            raise InputError(f"{grid.name} has no column {name!r}; its columns are {found}")
+            raise InputError(f"{raw.name} has no column {name!r}; its columns are {found}")
     raise InputError(
-        f"{grid.name} is not in {f'the {only}' if only else 'a known'} layout; "
+        f"{raw.name} is not in {f'the {only}' if only else 'a known'} layout; "
         f"its columns are {found}. {_how_to_map(['winner', 'loser'])} "
         "Or map home, away, home_score and away_score; with no header row, give positions from 1."
     )

@@ -10,7 +10,7 @@ import numpy as np
 from fastrank.base.names import name_key
 from fastrank.games.build import refuse
 from fastrank.sources.columns import Column, is_missing
-from fastrank.sources.delimited import Grid
+from fastrank.sources.delimited import RawTable
 
 if TYPE_CHECKING:
     from .layouts import Layout
@@ -25,7 +25,7 @@ SCORES_OF = {
 
 @dataclass
 class Sheet:
-    grid: Grid
+    raw: RawTable
     layout: "Layout"
     places: dict[str, int]  # each role's column, from 0
     headers: dict[str, str]  # each role's header, as the file spells it
@@ -48,10 +48,10 @@ class Sheet:
         return role in self.columns
 
     def where(self, row: int) -> str:
-        return f"{self.grid.name}, {self.grid.unit} {self.lines[row]}"
+        return f"{self.raw.name}, {self.raw.unit} {self.lines[row]}"
 
     def note(self, text: str) -> None:
-        self.notes.append(f"{self.grid.name}: {text}.")
+        self.notes.append(f"{self.raw.name}: {text}.")
 
     def refuse(self, bad: np.ndarray, cause: Callable[[int], str]) -> None:
         refuse(bad, self.where, cause)

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from fastrank.base.errors import ConvergenceError
-from fastrank.kernels.linear.anderson import Outcome
+from fastrank.kernels.linear.anderson import FixedPoint
 
 TOLERANCE = 1e-13
 _FIRST_ROUND = 250
 _MOST_WORK = 4e9  # passes times the entries that a pass reads: about ten seconds
 _MOST_PASSES = 2_000_000
 
-Settle = Callable[[Any, np.ndarray, float, int, bool], Outcome]
+Settle = Callable[[Any, np.ndarray, float, int, bool], FixedPoint]
 
 
 def fixed_point(
@@ -22,8 +22,8 @@ def fixed_point(
     data: Any,
     start: np.ndarray,
     entries: int,
-    rescue: Callable[[np.ndarray, float], Outcome | None] | None = None,
-) -> Outcome:
+    rescue: Callable[[np.ndarray, float], FixedPoint | None] | None = None,
+) -> FixedPoint:
     """The fixed point, the passes made and the residual, by a kernel built on `anderson.iterate`.
 
     Acceleration nearly always succeeds at once, but has no guarantee. So each failed attempt is

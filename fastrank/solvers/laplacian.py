@@ -5,7 +5,7 @@ import numpy as np
 from fastrank.base.errors import ConvergenceError
 from fastrank.games import Games
 from fastrank.kernels.linear.laplacian import Factor, conjugate_gradients, jacobi
-from fastrank.kernels.linear.pairs import Table
+from fastrank.kernels.linear.pairs import SparseRows
 
 _PLAIN_PASSES, _FACTORED_PASSES = 400, 2000
 # Past this ratio of weights, a small residual no longer means a small error without a factor.
@@ -19,7 +19,7 @@ class Laplacian:
     get an approximate Cholesky factor first.
     """
 
-    def __init__(self, games: Games, weights: Table, ground: np.ndarray) -> None:
+    def __init__(self, games: Games, weights: SparseRows, ground: np.ndarray) -> None:
         self._games, self._weights, self._ground = games, weights, ground
         self.passes, self.residual = 0, 0.0
         self._factor, spread = jacobi(weights, ground)
@@ -53,7 +53,7 @@ class Laplacian:
         self._plain = False
 
 
-def _sampled_factor(groups: np.ndarray, weights: Table, ground: np.ndarray) -> Factor:
+def _sampled_factor(groups: np.ndarray, weights: SparseRows, ground: np.ndarray) -> Factor:
     from fastrank.kernels.linear.cholesky import sampled_factor
 
     start, _, weight = weights

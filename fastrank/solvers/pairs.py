@@ -3,12 +3,12 @@
 import numpy as np
 
 from fastrank.games import Games, Rows
-from fastrank.kernels.linear.pairs import Table, pair_table, reached
+from fastrank.kernels.linear.pairs import SparseRows, pair_table, reached
 
 
 def by_pair(
     games: Games, to_home: np.ndarray, to_away: np.ndarray, *, keep_zeros: bool = True
-) -> Table:
+) -> SparseRows:
     """Entry (i, j) sums what i got from games with j. With `keep_zeros` all tables line up."""
     rows = games.played
     size = len(games.teams)
@@ -29,7 +29,7 @@ def won_and_lost(rows: Rows, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return won, weight - won
 
 
-def one_way_groups(games: Games, table: Table, transposed: Table) -> np.ndarray:
+def one_way_groups(games: Games, table: SparseRows, transposed: SparseRows) -> np.ndarray:
     """For each group, whether positive entries fail to lead from every team to every other."""
     groups = games.groups
     return np.bincount(groups, ~(reached(table, groups) & reached(transposed, groups))) > 0

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fastrank.base.errors import ConvergenceError
-from fastrank.kernels.linear.anderson import Outcome
-from fastrank.kernels.linear.pairs import Table
+from fastrank.kernels.linear.anderson import FixedPoint
+from fastrank.kernels.linear.pairs import SparseRows
 from fastrank.kernels.methods.perron import settle_perron
 
 from .fixed_point import TOLERANCE, fixed_point
@@ -16,7 +16,7 @@ _LEAST_NEWTON_WORK = 1e7  # what the calls to SciPy cost, however small the leag
 _MOST_STEPS, _MOST_NEWTON_WORK = 3000, 3e10
 
 
-def log_perron_vector(name: str, table: Table, groups: np.ndarray) -> Outcome:
+def log_perron_vector(name: str, table: SparseRows, groups: np.ndarray) -> FixedPoint:
     """Its logarithms, each group at a level of its own; then the passes made and the residual."""
     blocks = (table, groups, np.bincount(groups).astype(float))
     rescue = functools.partial(_newton, name, table, groups)
@@ -24,8 +24,8 @@ def log_perron_vector(name: str, table: Table, groups: np.ndarray) -> Outcome:
 
 
 def _newton(
-    name: str, table: Table, groups: np.ndarray, logs: np.ndarray, work: float
-) -> Outcome | None:
+    name: str, table: SparseRows, groups: np.ndarray, logs: np.ndarray, work: float
+) -> FixedPoint | None:
     """Makes log (A x)_i - log x_i equal across each group, however close the next eigenvalue is.
 
     Each step is an implicit one, of a length that moves no logarithm by more than `reach`. It

@@ -1,4 +1,4 @@
-"""Text as a grid: its separator, its first rows, and whole columns."""
+"""Text as a table: its separator, its first rows, and whole columns."""
 
 import csv
 import io
@@ -41,7 +41,7 @@ class Cells(NamedTuple):
     lines: Sequence[int]  # for each row, the number by which a person finds it
 
 
-class Grid:
+class RawTable:
     """Rows of text cells."""
 
     name: str
@@ -64,7 +64,7 @@ class Grid:
         return InputError(f"{self.name}, {self.unit} {line}: {cause}")
 
 
-class TextGrid(Grid):
+class TextTable(RawTable):
     unit = "line"
 
     def __init__(self, name: str, text: bytes) -> None:

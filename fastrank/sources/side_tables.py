@@ -11,8 +11,8 @@ from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
 
 from .columns import header_key, numbered
-from .delimited import Grid, TextGrid
-from .grids import open_grid
+from .delimited import RawTable, TextTable
+from .raw_tables import open_table
 
 _TEAM_HEADERS = (
     "team",
@@ -45,18 +45,18 @@ def read_table(source: Any) -> pl.DataFrame:
 
     The added column `line` tells a person where each row is.
     """
-    grid = open_grid(source)
-    start = header_row(grid)
-    header = grid.head[start]
+    raw = open_table(source)
+    start = header_row(raw)
+    header = raw.head[start]
     names = numbered(["line", *(_snake_case(cell) or "unnamed" for cell in header)], "_")
     keys = list(map(header_key, header))
     rows = [
         (line, *(cell or None for cell in cells))
-        for line, cells in _rows(grid, start + 1, len(header))
+        for line, cells in _rows(raw, start + 1, len(header))
         if header_key(cells[0]) != keys[0] or list(map(header_key, cells)) != keys
     ]
     if len(set(names)) < len(names):
-        raise InputError(f"{grid.name} has two columns with one name")
+        raise InputError(f"{raw.name} has two columns with one name")
     columns = [
         pl.Series(name, [row[place] for row in rows], pl.String if place else pl.Int64)
         for place, name in enumerate(names)
@@ -66,21 +66,21 @@ def read_table(source: Any) -> pl.DataFrame:
 
 def read_members(source: Any) -> list[str]:
     """The names in a table's team column, or in a list with one name a line."""
-    grid = open_grid(source)
-    start = header_row(grid)
-    keys = list(map(header_key, grid.head[start]))
+    raw = open_table(source)
+    start = header_row(raw)
+    keys = list(map(header_key, raw.head[start]))
     column = next((keys.index(key) for key in _TEAM_HEADERS if key in keys), None)
     if column is not None and len(keys) > 1:
-        names = [row[column] for _, row in _rows(grid, start + 1, len(keys))]
-    elif statistics.median_low(sum(map(bool, row)) for row in grid.head if any(row)) > 1:
-        raise InputError(f"{grid.name} must have one name a line, or a column called team")
+        names = [row[column] for _, row in _rows(raw, start + 1, len(keys))]
+    elif statistics.median_low(sum(map(bool, row)) for row in raw.head if any(row)) > 1:
+        raise InputError(f"{raw.name} must have one name a line, or a column called team")
     else:
-        names = _whole_lines(grid)
+        names = _whole_lines(raw)
         headers = (i for i, name in enumerate(names[:5]) if header_key(name) in _TEAM_HEADERS)
         names = names[next(headers, 0) :]
     names = [name for name in names if name and header_key(name) not in _TEAM_HEADERS]
     if not names:
-        raise InputError(f"{grid.name} names no teams")
+        raise InputError(f"{raw.name} names no teams")
     return names
 
 
@@ -89,7 +89,7 @@ def read_aliases(source: Any) -> dict[str, str]:
     if isinstance(source, Mapping):
         pairs = [("aliases", str(alias), str(name)) for alias, name in source.items()]
     else:
-        pairs = _pairs(open_grid(source))
+        pairs = _pairs(open_table(source))
     names: dict[str, str] = {}
     for place, alias, name in pairs:
         if not (name_key(alias) and name_key(name)):
@@ -107,22 +107,22 @@ def read_aliases(source: Any) -> dict[str, str]:
 
 
 def read_numbered_names(path: str) -> dict[str, str]:
-    return {number: name for _, number, name in _pairs(open_grid(path))}
+    return {number: name for _, number, name in _pairs(open_table(path))}
 
 
-def header_row(grid: Grid) -> int:
+def header_row(raw: RawTable) -> int:
     """The first row that is about as full as most, and so no title."""
-    filled = [sum(map(bool, row)) for row in grid.head]
+    filled = [sum(map(bool, row)) for row in raw.head]
     usual = statistics.median_high([count for count in filled if count > 1] or [1])
     return next(row for row, count in enumerate(filled) if count >= usual - (usual > 3))
 
 
-def _pairs(grid: Grid) -> list[tuple[str, str, str]]:
+def _pairs(raw: RawTable) -> list[tuple[str, str, str]]:
     """Each row's place, alias and name. Without known headers they are the first two columns."""
-    start = header_row(grid)
-    keys = list(map(header_key, grid.head[start]))
+    start = header_row(raw)
+    keys = list(map(header_key, raw.head[start]))
     if len(keys) < 2:
-        raise InputError(f"{grid.name} must have two columns: an alias and the name it stands for")
+        raise InputError(f"{raw.name} must have two columns: an alias and the name it stands for")
     alias, name = (
         next((keys.index(key) for key in headers if key in keys), None)
         for headers in (_ALIAS_HEADERS, _NAME_HEADERS)
@@ -133,23 +133,23 @@ def _pairs(grid: Grid) -> list[tuple[str, str, str]]:
     if name is None:
         name = int(alias == 0)
     return [
-        (f"{grid.name}, {grid.unit} {line}", row[alias], row[name])
-        for line, row in _rows(grid, start + headed, len(keys))
+        (f"{raw.name}, {raw.unit} {line}", row[alias], row[name])
+        for line, row in _rows(raw, start + headed, len(keys))
     ]
 
 
-def _rows(grid: Grid, start: int, width: int) -> list[tuple[int, tuple[str, ...]]]:
+def _rows(raw: RawTable, start: int, width: int) -> list[tuple[int, tuple[str, ...]]]:
     """The rows that are not empty, each with its line."""
-    columns, lines = grid.cells(range(width), start, width)
+    columns, lines = raw.cells(range(width), start, width)
     rows = zip(*(column.map(str, object).tolist() for column in columns), strict=True)
     return [(line, row) for line, row in zip(lines, rows, strict=True) if any(row)]
 
 
-def _whole_lines(grid: Grid) -> list[str]:
+def _whole_lines(raw: RawTable) -> list[str]:
     """In a plain list, a comma is part of the name."""
-    if not isinstance(grid, TextGrid):
-        return [next(filter(None, row)) for _, row in _rows(grid, 0, len(grid.head[0]))]
-    names = (line.strip().strip(",;").strip('"').strip() for line in grid.lines())
+    if not isinstance(raw, TextTable):
+        return [next(filter(None, row)) for _, row in _rows(raw, 0, len(raw.head[0]))]
+    names = (line.strip().strip(",;").strip('"').strip() for line in raw.lines())
     return [name for name in names if name]
 
 

@@ -50,16 +50,16 @@ class Backtest:
         """A season that any candidate fails on is left out for all, so that they stay paired."""
         found = Pass(candidates, Scores.empty(len(candidates), self.design.slots))
         for year, parts in self.each(predict, (self.design, keep), candidates, years, client):
-            if reasons := [outcome for _, outcome in parts if isinstance(outcome, str)]:
+            if reasons := [scored for _, scored in parts if isinstance(scored, str)]:
                 found.skipped[year] = reasons[0]
                 continue
             scores = Scores.empty(len(candidates), self.design.slots)
-            for first, outcome in parts:
-                scores.include(outcome.scores, first)
+            for first, scored in parts:
+                scores.include(scored.scores, first)
             found.total.include(scores)
             found.by_season[year] = scores.figures()
             if keep:
-                chances = np.vstack([outcome.chances for _, outcome in parts])
+                chances = np.vstack([scored.chances for _, scored in parts])
                 found.predictions[year] = parts[0][1].unseen, chances
         require_a_season(len(found.by_season), found.skipped)
         return found
@@ -86,8 +86,8 @@ class Backtest:
         with progress_bar("Studying", len(years) * len(candidates), self.progress) as advance:
             for year, results in itertools.groupby(done, lambda result: result[0]):
                 parts = []
-                for _, first, count, outcome in results:
-                    parts.append((first, outcome))
+                for _, first, count, scored in results:
+                    parts.append((first, scored))
                     advance(count)
                 yield year, parts
 

@@ -37,7 +37,7 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Scored:
     scores: Scores
     unseen: np.ndarray  # [(row of the season, cut-off), prediction]
     chances: np.ndarray | None  # the home team's, as [candidate, prediction]
@@ -76,7 +76,7 @@ def _family(candidate: Candidate) -> dict[str, Any] | None:
     return {**candidate.options, "p": None} if walks else None
 
 
-def predict(setting: tuple[Design, bool], trial: Trial) -> Outcome | str:
+def predict(setting: tuple[Design, bool], trial: Trial) -> Scored | str:
     """The scores, with the predictions if asked; or why this season cannot be studied."""
     design, keep = setting
     rows, scores = trial.season.rows, Scores.empty(len(trial.candidates), design.slots)
@@ -94,7 +94,7 @@ def predict(setting: tuple[Design, bool], trial: Trial) -> Outcome | str:
         return str(error)
     if not informed:
         return f"too small: none of its {len(rows):,} games can be predicted from earlier ones"
-    return Outcome(scores, np.hstack(unseen), np.hstack(kept) if keep else None)
+    return Scored(scores, np.hstack(unseen), np.hstack(kept) if keep else None)
 
 
 def options_for(candidate: Candidate, earlier: Sequence[Games]) -> dict[str, Any]:

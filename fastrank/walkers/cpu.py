@@ -10,7 +10,7 @@ from fastrank.kernels.walk.alias import walk_alias
 from fastrank.kernels.walk.cells import WALKERS
 from fastrank.running.chunks import run_chunks, thread_count
 
-from .plan import LEAST_BATCHES, Plan
+from .plan import LEAST_BATCHES, WalkPlan
 from .tables import CellTable, Transitions
 
 _LEAST_CELL_STEPS = 2**14
@@ -23,7 +23,7 @@ Chunk = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class WalkTables:
     first: np.ndarray
     slots: np.ndarray
     cells: CellTable | None
@@ -44,7 +44,7 @@ class Tables:
 class CpuWalkers:
     def __init__(self, transitions: Transitions, steps: int, threads: int | None, client: Any):
         table = CellTable.of(transitions, steps) if steps >= _LEAST_CELL_RUN else None
-        self.tables = Tables(transitions.first, transitions.alias_slots(), table)
+        self.tables = WalkTables(transitions.first, transitions.alias_slots(), table)
         self.width = _ALIAS_WALKERS if table is None else WALKERS
         self.threads, self.client = threads, client
         self._compile()
@@ -57,7 +57,7 @@ class CpuWalkers:
         if self.tables.cells is not None:
             self.tables.cells.walk(walkers[0], 0, np.uint64(0), visits)
 
-    def walk(self, plan: Plan, visits: np.ndarray) -> Iterator[int]:
+    def walk(self, plan: WalkPlan, visits: np.ndarray) -> Iterator[int]:
         """Adds to `visits[batch, team]`, and yields the steps counted as it goes."""
         walkers = plan.starts()
         most = _ALIAS_LEG if self.tables.cells is None else _CELL_LEG
@@ -75,7 +75,7 @@ class CpuWalkers:
                 yield int(leg.counted[span].sum())
 
 
-def _walk_batches(tables: Tables, chunk: Chunk) -> tuple[np.ndarray, np.ndarray]:
+def _walk_batches(tables: WalkTables, chunk: Chunk) -> tuple[np.ndarray, np.ndarray]:
     walkers, warm_up, counted, keys = chunk
     walkers = walkers.copy()
     visits = np.zeros((len(walkers), len(tables.first) - 1), np.int64)

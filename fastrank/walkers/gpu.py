@@ -8,7 +8,7 @@ import numpy as np
 
 from fastrank.base.errors import InputError
 
-from .plan import Plan
+from .plan import WalkPlan
 from .tables import Transitions
 
 _BLOCK = 512
@@ -50,7 +50,7 @@ class GpuWalkers:
         visits = cuda.to_device(np.zeros((1, size), np.int64))
         self._launch(walkers, np.zeros((2, 1, 1), np.int64), np.zeros((1, 2), np.uint64), visits)
 
-    def walk(self, plan: Plan, visits: np.ndarray) -> Iterator[int]:
+    def walk(self, plan: WalkPlan, visits: np.ndarray) -> Iterator[int]:
         """Fills `visits[batch, team]`, and yields the steps counted as it goes."""
         from numba import cuda
 

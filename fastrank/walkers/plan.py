@@ -24,7 +24,7 @@ class Leg:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class WalkPlan:
     """Independent batches, each with `width` walkers of its own in every group of teams."""
 
     games: Games

@@ -15,7 +15,7 @@ from fastrank.solvers.chains.chain import Chain
 
 from . import estimates
 from .cpu import CpuWalkers
-from .plan import Plan, deal_steps
+from .plan import WalkPlan, deal_steps
 from .tables import Transitions
 
 MAX_STEPS = 10**15
@@ -74,7 +74,7 @@ def walk_chain(
         engine = GpuWalkers(Transitions.of(chain), steps)
     else:
         engine = CpuWalkers(Transitions.of(chain), run.steps, run.threads, run.client)
-    plan = Plan(chain.games, steps, engine.width, (run.seed, branch))
+    plan = WalkPlan(chain.games, steps, engine.width, (run.seed, branch))
     visits = np.zeros((len(steps), len(chain.games.teams)), np.int64)
     started = time.perf_counter()
     for counted in engine.walk(plan, visits):

@@ -10,13 +10,13 @@ from ..core.norms import largest_size
 
 _MEMORY = 6
 Step = Callable[[Any, np.ndarray, np.ndarray], None]  # step(data, x, out) writes x's image
-Outcome = tuple[np.ndarray, int, float]  # the last image, the passes made and the residual
+FixedPoint = tuple[np.ndarray, int, float]  # the last image, the passes made and the residual
 
 
 @inline
 def iterate(
     step: Step, data: Any, x: np.ndarray, tolerance: float, most: int, mix: bool
-) -> Outcome:
+) -> FixedPoint:
     """Iterate from x until no entry moves by more than `tolerance` (relative, above 1)."""
     x, image, work = x.copy(), np.empty(len(x)), np.empty(len(x))
     # Differences between passes, of the move and of the image. A last row holds the pass before.

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..core.jit import kernel
 from .laplacian import Factor
-from .pairs import Table
+from .pairs import SparseRows
 
 
 @kernel
 def sampled_factor(
-    table: Table, ground: np.ndarray, order: np.ndarray, draws: np.ndarray
+    table: SparseRows, ground: np.ndarray, order: np.ndarray, draws: np.ndarray
 ) -> Factor:
     """Eliminates the teams in `order`. `draws` are uniform numbers, used in a circle."""
     start, opponent, weight = table
@@ -23,7 +23,7 @@ def sampled_factor(
         turn_of[order[turn]] = turn
     # Each edge waits in a linked list of whichever end goes first.
     head, following = np.full(size, -1), np.empty(len(weight), np.int64)
-    far, heft, ground = opponent.copy(), weight.copy(), ground.copy()
+    far, edge_weight, ground = opponent.copy(), weight.copy(), ground.copy()
     for team in range(size):
         for edge in range(np.int64(start[team]), np.int64(start[team + 1])):
             if turn_of[team] < turn_of[far[edge]]:
@@ -41,7 +41,7 @@ def sampled_factor(
             if place[far[edge]] < 0:
                 place[far[edge]], edges[count], weights[count] = count, edge, 0.0
                 count += 1
-            weights[place[far[edge]]] += heft[edge]
+            weights[place[far[edge]]] += edge_weight[edge]
             edge = following[edge]
         if used + count > len(share):
             neighbour, share = (
@@ -69,7 +69,7 @@ def sampled_factor(
             if turn_of[near] > turn_of[other]:
                 near, other = other, near
             edge = edges[k]
-            far[edge], heft[edge] = other, share[used + k] * beyond[k + 1]
+            far[edge], edge_weight[edge] = other, share[used + k] * beyond[k + 1]
             following[edge], head[near] = head[near], edge
         used += count
         first[turn + 1] = used

@@ -4,14 +4,14 @@ import numpy as np
 
 from ..core.jit import kernel, vector_kernel
 from ..core.norms import largest_size
-from .pairs import Table
+from .pairs import SparseRows
 
 # The order of elimination, one over each pivot, and each eliminated team's shares by neighbour.
-Factor = tuple[np.ndarray, np.ndarray, Table]
+Factor = tuple[np.ndarray, np.ndarray, SparseRows]
 
 
 @kernel
-def jacobi(table: Table, ground: np.ndarray) -> tuple[Factor, float]:
+def jacobi(table: SparseRows, ground: np.ndarray) -> tuple[Factor, float]:
     """The factor that only divides by the diagonal, and the largest weight over the smallest."""
     start, opponent, weight = table
     inverse = np.empty(len(ground))
@@ -26,7 +26,7 @@ def jacobi(table: Table, ground: np.ndarray) -> tuple[Factor, float]:
 
 
 @kernel
-def _multiply(table: Table, ground: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
+def _multiply(table: SparseRows, ground: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
     """Sets `out` to the matrix times x and returns x . out. Differences keep light edges exact."""
     start, opponent, weight = table
     energy = 0.0
@@ -58,7 +58,7 @@ def _substitute(factor: Factor, x: np.ndarray) -> None:
 
 @vector_kernel
 def conjugate_gradients(
-    table: Table,
+    table: SparseRows,
     ground: np.ndarray,
     factor: Factor,
     rhs: np.ndarray,

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.jit import inline, kernel
 
-Table = tuple[np.ndarray, np.ndarray, np.ndarray]  # row starts, opponents, values
+SparseRows = tuple[np.ndarray, np.ndarray, np.ndarray]  # row starts, opponents, values
 
 
 @kernel
@@ -18,7 +18,7 @@ def pair_table(
     to_home: np.ndarray,
     to_away: np.ndarray,
     keep_zeros: bool,
-) -> Table:
+) -> SparseRows:
     """Row i holds, for each opponent j, the sum of what their games give to i."""
     if size * size <= 3 * len(home):
         return _by_grid(size, home, away, to_home, to_away, keep_zeros)
@@ -62,7 +62,7 @@ def _by_grid(
     to_home: np.ndarray,
     to_away: np.ndarray,
     keep_zeros: bool,
-) -> Table:
+) -> SparseRows:
     """Where the same teams meet again and again, a full grid is smaller than the list of games."""
     value, met = np.zeros(size * size), np.zeros(size * size, np.bool_)
     for game in range(len(home)):
@@ -85,7 +85,7 @@ def _by_grid(
 
 
 @inline
-def row_product(table: Table, team: int, vector: np.ndarray) -> float:
+def row_product(table: SparseRows, team: int, vector: np.ndarray) -> float:
     start, opponent, value = table
     total = 0.0
     for entry in range(start[team], start[team + 1]):
@@ -94,7 +94,7 @@ def row_product(table: Table, team: int, vector: np.ndarray) -> float:
 
 
 @kernel
-def reached(table: Table, groups: np.ndarray) -> np.ndarray:
+def reached(table: SparseRows, groups: np.ndarray) -> np.ndarray:
     """Whether positive entries lead to each team from the first team of its group."""
     start, opponent, value = table
     seen, started = np.zeros(len(groups), np.bool_), np.zeros(len(groups), np.bool_)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.pairs import Table
+from ..linear.pairs import SparseRows
 
 
 @kernel
 def derivatives(
-    wins: Table, losses: np.ndarray, strength: np.ndarray, prior: float
+    wins: SparseRows, losses: np.ndarray, strength: np.ndarray, prior: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """In log strengths: the slope, then the curvature as a Laplacian's weights and its ground."""
     start, opponent, won = wins
@@ -28,7 +28,7 @@ def derivatives(
 
 
 @kernel
-def widest_change(table: Table, step: np.ndarray, grounded: bool) -> float:
+def widest_change(table: SparseRows, step: np.ndarray, grounded: bool) -> float:
     """The most that a step changes the log odds of any game, those of the prior included."""
     start, opponent, _ = table
     widest = 0.0

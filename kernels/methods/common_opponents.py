@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.pairs import Table
+from ..linear.pairs import SparseRows
 
 
 @kernel
-def common_leads(fractions: Table, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def common_leads(fractions: SparseRows, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """For each pair, the first team's win fractions less the second's, over common opponents.
 
     NaN where there is none. It is fastest with the busier team first, and sorted by that team.

@@ -3,17 +3,17 @@
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.anderson import Outcome, iterate
-from ..linear.pairs import Table, row_product
+from ..linear.anderson import FixedPoint, iterate
+from ..linear.pairs import SparseRows, row_product
 
 # u = table y + offset; then each team's group, each group's size, and the count of ranked teams.
-League = tuple[Table, np.ndarray, np.ndarray, np.ndarray, int]
+CwrSystem = tuple[SparseRows, np.ndarray, np.ndarray, np.ndarray, int]
 
 
 @kernel
-def surplus(league: League, y: np.ndarray, out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def surplus(system: CwrSystem, y: np.ndarray, out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Sets `out` to u - min u. Returns, by group, its sum and how hard y can swing that sum."""
-    table, offset, groups, sizes, ranked = league
+    table, offset, groups, sizes, ranked = system
     start, _, value = table
     least, lowest = np.full(len(sizes), np.inf), np.zeros(len(sizes), np.int64)
     total, swing = np.zeros(len(sizes)), np.zeros(len(sizes))
@@ -34,10 +34,10 @@ def surplus(league: League, y: np.ndarray, out: np.ndarray) -> tuple[np.ndarray,
 
 
 @kernel
-def _damped_step(league: League, y: np.ndarray, out: np.ndarray) -> None:
+def _damped_step(system: CwrSystem, y: np.ndarray, out: np.ndarray) -> None:
     """Keeping some of y stops the swings, and leaves the step defined where all u are equal."""
-    _, _, groups, sizes, _ = league
-    total, swing = surplus(league, y, out)
+    _, _, groups, sizes, _ = system
+    total, swing = surplus(system, y, out)
     for group in range(len(sizes)):
         kept = swing[group] / 2 + total[group] / 8 + 1e-100
         total[group], swing[group] = (
@@ -49,5 +49,7 @@ def _damped_step(league: League, y: np.ndarray, out: np.ndarray) -> None:
 
 
 @kernel
-def settle_cwr(league: League, y: np.ndarray, tolerance: float, most: int, mix: bool) -> Outcome:
-    return iterate(_damped_step, league, y, tolerance, most, mix)
+def settle_cwr(
+    system: CwrSystem, y: np.ndarray, tolerance: float, most: int, mix: bool
+) -> FixedPoint:
+    return iterate(_damped_step, system, y, tolerance, most, mix)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.anderson import Outcome, iterate
-from ..linear.pairs import Table, row_product
+from ..linear.anderson import FixedPoint, iterate
+from ..linear.pairs import SparseRows, row_product
 
 
 @kernel
-def split_votes(wins: Table, damping: float) -> None:
+def split_votes(wins: SparseRows, damping: float) -> None:
     """Turns a table of wins into d P in place, by dividing each by its loser's losses."""
     start, loser, weight = wins
     losses = np.zeros(len(start) - 1)
@@ -19,7 +19,7 @@ def split_votes(wins: Table, damping: float) -> None:
 
 
 @kernel
-def _sweep(votes: Table, y: np.ndarray, out: np.ndarray) -> None:
+def _sweep(votes: SparseRows, y: np.ndarray, out: np.ndarray) -> None:
     for team in range(len(y)):
         out[team] = y[team]
     for team in range(len(y)):
@@ -27,6 +27,8 @@ def _sweep(votes: Table, y: np.ndarray, out: np.ndarray) -> None:
 
 
 @kernel
-def settle_pagerank(votes: Table, y: np.ndarray, tolerance: float, most: int, mix: bool) -> Outcome:
+def settle_pagerank(
+    votes: SparseRows, y: np.ndarray, tolerance: float, most: int, mix: bool
+) -> FixedPoint:
     """`votes` holds d P: the damped share of each opponent's vote that goes to the row's team."""
     return iterate(_sweep, votes, y, tolerance, most, mix)

@@ -6,10 +6,12 @@ Logarithms keep every entry positive, and make small ones as accurate as large o
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.anderson import Outcome, iterate
-from ..linear.pairs import Table, row_product
+from ..linear.anderson import FixedPoint, iterate
+from ..linear.pairs import SparseRows, row_product
 
-Blocks = tuple[Table, np.ndarray, np.ndarray]  # the matrix, each team's group, the groups' sizes
+Blocks = tuple[
+    SparseRows, np.ndarray, np.ndarray
+]  # the matrix, each team's group, the groups' sizes
 _STRIDE = 0.8  # a full power step would swing for ever on a bipartite schedule
 
 
@@ -34,5 +36,5 @@ def _power_step(blocks: Blocks, logs: np.ndarray, out: np.ndarray) -> None:
 @kernel
 def settle_perron(
     blocks: Blocks, logs: np.ndarray, tolerance: float, most: int, mix: bool
-) -> Outcome:
+) -> FixedPoint:
     return iterate(_power_step, blocks, logs, tolerance, most, mix)

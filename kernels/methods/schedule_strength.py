@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..core.jit import kernel
-from ..linear.pairs import Table
+from ..linear.pairs import SparseRows
 
 
 @kernel
 def opponents_fractions(
-    wins: Table, losses: np.ndarray, pool: bool
+    wins: SparseRows, losses: np.ndarray, pool: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each team's opponents' win fraction without their games against it, and their opponents'.
 

@@ -32,7 +32,7 @@ _DAMPING = (0.25, 1.0, 4.0)  # heavier as the passes go on
 @inline
 def diagonal(network: Network, block: Block, stage: int, team: int) -> Lanes:
     """1 for a team with nothing to divide by: it has not played, or PageRank finds it unbeaten."""
-    total = multiply_add(load(block.outflow, team), network.stretch, network.leak[stage])
+    total = multiply_add(load(block.outflow, team), network.stretch, network.ridge[stage])
     return if_above(total, 0.0, total, 1.0)
 
 
@@ -42,7 +42,7 @@ def relax(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     size, omega = len(block.end), np.float32(network.omega[stage])
     for team in range(size):
         store(block.inverse, team, omega / diagonal(network, block, stage, team))
-    relative, limit = error * network.caution[stage], every(0.0)
+    relative, limit = error * network.spectral_gap[stage], every(0.0)
     if network.form == PLAIN:
         relative, limit = limit, relative
     for _ in range(_MOST_RELAXATIONS + size):
@@ -68,12 +68,16 @@ def eliminate(network: Network, block: Block, stage: int) -> None:
     A team that is left with no outflow is the last of its group, and sets the group's scale at 1.
     """
     size = len(block.end)
-    slot, flow, leak = block.slot, block.work, block.inverse  # slot[from, to]: a row of flow, or -1
+    slot, flow, ridge = (
+        block.slot,
+        block.work,
+        block.inverse,
+    )  # slot[from, to]: a row of flow, or -1
     degree, order, near = block.lists[0], block.lists[1], block.lists[2]
     used = _collect(network, block, slot, degree, flow)
     for team in range(size):
         lost = diagonal(network, block, stage, team) - load(block.outflow, team)
-        store(leak, team, lost if network.stretch > 1 else every(network.leak[stage]))
+        store(ridge, team, lost if network.stretch > 1 else every(network.ridge[stage]))
         store(block.x, team, load(block.right, team))
 
     for turn in range(size):
@@ -82,7 +86,7 @@ def eliminate(network: Network, block: Block, stage: int) -> None:
             if degree[team] < degree[pivot]:
                 pivot = team
         order[turn], degree[pivot] = pivot, size
-        count, out = 0, load(leak, pivot)
+        count, out = 0, load(ridge, pivot)
         for team in range(size):
             if slot[pivot, team] >= 0:
                 near[count] = team
@@ -94,7 +98,7 @@ def eliminate(network: Network, block: Block, stage: int) -> None:
         for first in near[:count]:
             add(block.x, first, own * load(flow, slot[pivot, first]))
             share = load(flow, slot[first, pivot]) * scale
-            add(leak, first, share * load(leak, pivot))
+            add(ridge, first, share * load(ridge, pivot))
             for second in near[:count]:
                 if second == first:
                     continue

@@ -3,7 +3,7 @@
 Each game adds a flow each way between its teams and a source to each. Every method but CWR then
 solves, for each team i,
 
-    x_i (stretch * outflow_i + leak) = source_i + leak * anchor_i + sum over j of flow(j to i) x_j.
+    x_i (stretch * outflow_i + ridge) = source_i + ridge * anchor_i + sum_j flow(j to i) x_j.
 
 Games before the cut-off are the same in every season, so their flows are plain numbers.
 """
@@ -31,14 +31,14 @@ class Network(NamedTuple):
     past_totals: np.ndarray  # rows: outflow, source, weight of games
     past_hosted: float  # the sum of the home sides' sources, where they were at home
     room: np.ndarray  # where each team's list of new opponents starts
-    leak: np.ndarray  # by stage
+    ridge: np.ndarray  # by stage
     group: np.ndarray  # by stage and team; -1 for a team that has not played
     omega: np.ndarray  # by stage: the factor of over-relaxation, or 0 to eliminate
-    caution: np.ndarray  # by stage: the change in a pass over the error that it leaves
+    spectral_gap: np.ndarray  # by stage: the change in a pass over the error that it leaves
     net_home: np.ndarray  # by stage and team: home games less road games
     hosted: np.ndarray  # by stage: games not on a neutral field
     home_evidence: np.ndarray  # by stage: the curvature in the home edge, or 0 if it is not fitted
-    anchor: np.ndarray  # by team: the rating toward which the leak pulls
+    anchor: np.ndarray  # by team: the rating toward which the ridge pulls
     members: int  # the teams, without a pooled one
 
 
@@ -47,7 +47,7 @@ class Block(NamedTuple):
     end: np.ndarray
     slot: np.ndarray  # scratch: teams x teams
     lists: np.ndarray  # scratch: three numbers for each team
-    league: np.ndarray  # the rows below
+    scalars: np.ndarray  # the rows below
     flow: np.ndarray  # like `other`
     work: np.ndarray  # scratch, mostly never touched: a row for each pair of teams
     outflow: np.ndarray
@@ -80,7 +80,7 @@ def forget_new_games(network: Network, block: Block) -> None:
         store(block.outflow, team, network.past_totals[0, team])
         store(block.source, team, network.past_totals[1, team])
         store(block.activity, team, network.past_totals[2, team])
-    store(block.league, HOSTED_SUM, network.past_hosted)
+    store(block.scalars, HOSTED_SUM, network.past_hosted)
 
 
 @subroutine

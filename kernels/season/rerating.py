@@ -38,7 +38,7 @@ def rate(network: Network, block: Block, stage: int, tolerance: float) -> bool:
     if network.form == CONSISTENT:
         solved = settle(network, block, stage, tolerance)
     else:
-        solved = _solve(network, block, stage, load(block.league, SPREAD) * tolerance)
+        solved = _solve(network, block, stage, load(block.scalars, SPREAD) * tolerance)
     return solved and _standardise(network, block, stage)
 
 
@@ -46,19 +46,19 @@ def rate(network: Network, block: Block, stage: int, tolerance: float) -> bool:
 def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     """Solve the linear equations, and with them least squares' home edge by Newton's method."""
     size, evidence = len(block.end), network.home_evidence[stage]
-    edge = load(block.league, HOME_EDGE) * (evidence > 0)
+    edge = load(block.scalars, HOME_EDGE) * (evidence > 0)
     step, before = every(0.0), every(0.0)
     for turn in range(_MOST_HOME_STEPS):
         for team in range(size):
             right = load(block.source, team) - edge * network.net_home[stage, team]
-            right += network.leak[stage] * network.anchor[team]
+            right += network.ridge[stage] * network.anchor[team]
             idle = network.group[stage, team] < 0
             store(block.right, team, every(1.0) if idle and network.form != PLAIN else right)
         if not (network.omega[stage] and relax(network, block, stage, error)):
             eliminate(network, block, stage)
         if evidence == 0:
             return True
-        unexplained = load(block.league, HOSTED_SUM)
+        unexplained = load(block.scalars, HOSTED_SUM)
         unexplained -= edge * network.hosted[stage]
         for team in range(size):
             unexplained -= load(block.x, team) * network.net_home[stage, team]
@@ -68,7 +68,7 @@ def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
             curvature = smaller(secant, network.hosted[stage])
         step, before = unexplained / curvature, unexplained
         edge += step
-        store(block.league, HOME_EDGE, edge)
+        store(block.scalars, HOME_EDGE, edge)
         if all_within(absolute(step), error * 0.5):
             return True
     return False
@@ -107,7 +107,7 @@ def _standardise(network: Network, block: Block, stage: int) -> bool:
         store(block.strength, team, value)
         squares = multiply_add(value, value, squares)
     spread = larger(root(squares / rated), LEAST_SPREAD * network.unit)
-    store(block.league, SPREAD, spread)
+    store(block.scalars, SPREAD, spread)
     scale = 1.0 / spread
     for team in range(size):
         store(block.strength, team, load(block.strength, team) * scale)

@@ -11,7 +11,7 @@ from .networks import HOME_EDGE, SPREAD, Block, Network, forget_new_games, new_b
 from .playoffs import Bracket, final_order, play_brackets, seed_fields
 from .rerating import rate
 from .tallies import EVENTS, SWING_EVENTS, Counts, Ending, count_block
-from .tiebreaks import Conferences, Tables, finalists
+from .tiebreaks import ConferenceRecords, Conferences, finalists
 from .weeks import Fixtures, Results, play_title_games, play_week
 
 # In standard deviations of the league's ratings. Ratings that decide a place get the finer one.
@@ -23,7 +23,7 @@ class Workspace(NamedTuple):
 
     block: Block
     results: Results
-    tables: Tables
+    standings: ConferenceRecords
     ending: Ending
     keys: np.ndarray
     taken: np.ndarray
@@ -33,7 +33,7 @@ class Workspace(NamedTuple):
     strengths: np.ndarray  # by stage and team, for those who want to see them; or no rows
 
 
-class Plan(NamedTuple):
+class SeasonPlan(NamedTuple):
     network: Network
     fixtures: Fixtures
     conferences: Conferences
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     seed: np.uint64
 
 
-def new_counts(plan: Plan) -> Counts:
+def new_counts(plan: SeasonPlan) -> Counts:
     size = len(plan.conferences.pair)
     return Counts(
         np.zeros((size, len(plan.ranked)), np.int32),
@@ -55,7 +55,7 @@ def new_counts(plan: Plan) -> Counts:
     )
 
 
-def new_workspace(plan: Plan, stages_kept: int) -> Workspace:
+def new_workspace(plan: SeasonPlan, stages_kept: int) -> Workspace:
     size, conferences = len(plan.conferences.pair), len(plan.conferences.title_game)
     block, games = new_block(plan.network), len(plan.fixtures.home) + conferences
     results = Results(*new_tables(games, size, size, len(plan.conferences.meetings), size, 4, 4))
@@ -71,13 +71,13 @@ def new_workspace(plan: Plan, stages_kept: int) -> Workspace:
     return Workspace(
         block,
         results,
-        Tables(results.pair_wins, results.record, block.strength, lists, score),
+        ConferenceRecords(results.pair_wins, results.record, block.strength, lists, score),
         ending,
         np.empty(LANES, np.uint64),
         np.zeros(size, np.bool_),
         np.empty(len(plan.bracket.lines), np.int64),
         np.empty(2 * plan.followed, np.int32),
-        *new_tables(2 * size + len(block.league), stages_kept * size),
+        *new_tables(2 * size + len(block.scalars), stages_kept * size),
     )
 
 
@@ -88,10 +88,10 @@ def _copy(source: np.ndarray, target: np.ndarray, offset: int) -> None:
 
 
 @kernel
-def play_seasons(plan: Plan, space: Workspace, start: int, stop: int, counts: Counts) -> bool:
+def play_seasons(plan: SeasonPlan, space: Workspace, start: int, stop: int, counts: Counts) -> bool:
     """Count seasons `start`, a multiple of LANES, to `stop`; false if some rating failed."""
     network, fixtures, conferences, bracket, ranked, _followed, seed = plan
-    block, results, tables, ending, keys, taken, alive, happened, at_cut_off, strengths = space
+    block, results, standings, ending, keys, taken, alive, happened, at_cut_off, strengths = space
     size, weeks = len(block.end), len(fixtures.week_start) - 1
     any_title_game = False
     for held in conferences.title_game:
@@ -99,8 +99,8 @@ def play_seasons(plan: Plan, space: Workspace, start: int, stop: int, counts: Co
 
     for team in range(size):
         store(block.x, team, 1.0)
-    store(block.league, HOME_EDGE, 0.0)
-    store(block.league, SPREAD, network.unit)
+    store(block.scalars, HOME_EDGE, 0.0)
+    store(block.scalars, SPREAD, network.unit)
     forget_new_games(network, block)
     cut_off = int(np.int64(0))  # not a literal, for which Numba would compile `rate` again
     for _ in range(2):  # the first finds the spread that the tolerance is measured in
@@ -108,7 +108,7 @@ def play_seasons(plan: Plan, space: Workspace, start: int, stop: int, counts: Co
             return False
     _copy(block.x, at_cut_off, cut_off)
     _copy(block.strength, at_cut_off, size)
-    _copy(block.league, at_cut_off, 2 * size)
+    _copy(block.scalars, at_cut_off, 2 * size)
 
     for first in range(start, stop, LANES):
         for lane in range(LANES):
@@ -119,7 +119,7 @@ def play_seasons(plan: Plan, space: Workspace, start: int, stop: int, counts: Co
                 for team in range(size):
                     share = load(results.record, team) / max(conferences.games[team], 1)
                     store(results.record, team, share)
-                finalists(conferences, tables, keys, FINAL_TOLERANCE, ending.finalists)
+                finalists(conferences, standings, keys, FINAL_TOLERANCE, ending.finalists)
                 play_title_games(
                     fixtures,
                     conferences.title_game,
@@ -166,8 +166,8 @@ def _rewind(
         store(results.wins, team, 0.0)
         store(results.losses, team, 0.0)
         store(results.record, team, conferences.past_team_wins[team])
-    for row in range(len(block.league)):
-        store(block.league, row, load(saved, 2 * size + row))
+    for row in range(len(block.scalars)):
+        store(block.scalars, row, load(saved, 2 * size + row))
     for slot in range(len(conferences.meetings)):
         store(results.pair_wins, slot, conferences.past_wins[slot])
     forget_new_games(network, block)

@@ -26,7 +26,7 @@ class Conferences(NamedTuple):
     past_team_wins: np.ndarray
 
 
-class Tables(NamedTuple):
+class ConferenceRecords(NamedTuple):
     """A column for each season."""
 
     pair_wins: np.ndarray
@@ -38,14 +38,18 @@ class Tables(NamedTuple):
 
 @subroutine
 def finalists(
-    conferences: Conferences, tables: Tables, keys: np.ndarray, slack: float, chosen: np.ndarray
+    conferences: Conferences,
+    standings: ConferenceRecords,
+    keys: np.ndarray,
+    slack: float,
+    chosen: np.ndarray,
 ) -> None:
     """Fill `chosen[conference, place, lane]`; second place is -1 where there is no title game.
 
     Strengths within `slack` count as equal.
     """
-    members, start, record = conferences.members, conferences.division_start, tables.record
-    lists, score = tables.lists, tables.score
+    members, start, record = conferences.members, conferences.division_start, standings.record
+    lists, score = standings.lists, standings.score
     for conference in range(len(conferences.title_game)):
         first, last = (
             conferences.first_division[conference],
@@ -74,7 +78,7 @@ def finalists(
                     tied += record[team, lane] == best
                 while tied > 1:  # the steps start again whenever one of them drops a team
                     tied = _narrow(
-                        conferences, tables, league, lane, keys[lane], slack, lists, tied, score
+                        conferences, standings, league, lane, keys[lane], slack, lists, tied, score
                     )
                 winner = lists[_TIED, 0]
                 if racing:
@@ -90,7 +94,7 @@ def finalists(
 @subroutine
 def _narrow(
     conferences: Conferences,
-    tables: Tables,
+    standings: ConferenceRecords,
     league: np.ndarray,
     lane: int,
     key: np.uint64,
@@ -100,7 +104,7 @@ def _narrow(
     score: np.ndarray,
 ) -> int:
     """Keep the best of the tied teams by the first step that parts them; returns how many."""
-    pair, meetings, wins = conferences.pair, conferences.meetings, tables.pair_wins
+    pair, meetings, wins = conferences.pair, conferences.meetings, standings.pair_wins
     all_met = True
     for at in range(tied):
         beaten = 0
@@ -131,7 +135,7 @@ def _narrow(
             return kept
         count, level = 0, np.float32(-1)
         for at in range(common):
-            record = tables.record[lists[_COMMON, at], lane]
+            record = standings.record[lists[_COMMON, at], lane]
             if level <= record < ceiling:
                 count *= record == level
                 lists[_OPPONENTS, count], level = lists[_COMMON, at], record
@@ -144,14 +148,14 @@ def _narrow(
             met_at = pair[lists[_TIED, at], opponent]
             if met_at >= 0:
                 own = conferences.games[opponent]
-                half_wins += meetings[met_at] * np.rint(2 * own * tables.record[opponent, lane])
+                half_wins += meetings[met_at] * np.rint(2 * own * standings.record[opponent, lane])
                 games += meetings[met_at] * own
         score[at] = half_wins / max(games, 1.0)
     kept = _keep_best(lists, tied, score, np.float64(_ROUNDING))
     if kept < tied:
         return kept
     for at in range(tied):
-        score[at] = tables.strength[lists[_TIED, at], lane]
+        score[at] = standings.strength[lists[_TIED, at], lane]
     kept = _keep_best(lists, tied, score, slack)
     if kept < tied:
         return kept

@@ -110,7 +110,7 @@ def play_week(
         tie_width, fixed, weight = fixtures.tie_width, fixtures.fixed[game], fixtures.weight[game]
         result = _draw(fixtures.terms, results, keys, game, edge, tie_width, fixed, hosted)
         add_game(room, block, home, away, every(weight), results.terms)
-        add(block.league, HOSTED_SUM, load(results.terms, 2) * (weight * hosted))
+        add(block.scalars, HOSTED_SUM, load(results.terms, 2) * (weight * hosted))
         for side in range(2):
             team, own = (away, 1.0 - result) if side else (home, result)
             add(results.wins, team, floor(own))

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.generator import bits
 from ..core.jit import inline, kernel, subroutine
-from .xoshiro import LANE_STATE, LANE_WORDS, fill_words
+from .xoshiro import OUTPUT_WORDS, STATE_WORDS, fill_words
 
 _U = np.uint64
 Five = tuple[np.uint64, np.uint64, np.uint64, np.uint64, np.uint64]
@@ -116,9 +116,9 @@ def walk_cells(
     visits: np.ndarray,
 ) -> int:
     """Take nearly `steps` (under 2^32) steps, never more, and return how many are left."""
-    lanes, words = np.empty(LANE_STATE, np.uint64), np.empty(LANE_WORDS, np.uint64)
-    for word in range(LANE_STATE):
-        lanes[word] = bits(key, word)
+    generators, words = np.empty(STATE_WORDS, np.uint64), np.empty(OUTPUT_WORDS, np.uint64)
+    for word in range(STATE_WORDS):
+        generators[word] = bits(key, word)
     draws, mask = words.view(np.uint8), _U(width - 1) * _U(0x0101010101010101)
     at, counts = np.empty(WALKERS, np.uint64), np.empty(len(cells), np.uint32)
     for walker in range(WALKERS):
@@ -127,7 +127,7 @@ def walk_cells(
         for event in range(len(events)):  # no other count is ever read
             counts[events[event, 0]] = 0
         for _ in range((steps - WALKERS) // len(draws)):
-            fill_words(lanes, mask, words)
+            fill_words(generators, mask, words)
             look_up(cells, counts, at, draws)
         for event in range(len(events)):
             for side in range(1, 3):
@@ -135,7 +135,7 @@ def walk_cells(
                     visits[events[event, side]] += counts[events[event, 0]]
                     steps -= int(np.int64(counts[events[event, 0]]))
     # A walker on an extra row is part-way through a step, and finishes it.
-    drawn = LANE_STATE
+    drawn = STATE_WORDS
     for walker in range(WALKERS):
         cell = np.int64(at[walker])
         while cell // width >= len(visits):

@@ -25,12 +25,12 @@ def _walk(
 ) -> None:
     """This thread's share of `steps[part, batch, group]`. Part 0 is the uncounted warm-up."""
     batch, width = cuda.blockIdx.y, walkers.shape[2]
-    lane = cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x
+    walker = cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x
     for part in range(2):
-        key, drawn = keys[batch, part], _U(lane) << _U(32)
+        key, drawn = keys[batch, part], _U(walker) << _U(32)
         for group in range(walkers.shape[1]):
-            team = walkers[batch, group, lane]
-            own = np.int32((steps[part, batch, group] + width - 1 - lane) // width)
+            team = walkers[batch, group, walker]
+            own = np.int32((steps[part, batch, group] + width - 1 - walker) // width)
             for taken in range(0, own, 2):
                 word = _U(bits(key, drawn))
                 drawn += _U(1)
@@ -41,7 +41,7 @@ def _walk(
                     team = _step(first, slots, team, np.uint32(word))
                     if part:
                         cuda.atomic.add(counts, team, 1)
-            walkers[batch, group, lane] = team
+            walkers[batch, group, walker] = team
 
 
 @cuda.jit

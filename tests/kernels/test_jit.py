@@ -35,6 +35,4 @@ def test_kernels_import_each_other_in_the_way_that_the_fingerprint_follows():
     files = list(Path(jit.__file__).parents[1].rglob("*.py"))
     assert len(files) > 30
     for file in files:
-        assert not re.search(r"^\s*(from|import) fastrank|^ +from \.", file.read_text(), re.M), (
-            file
-        )
+        assert not re.search(r"^\s*(from|import) fastrank|^ +from \.", file.read_text(), re.M), file

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 import fastrank as fr
 from fastrank.kernels.core import generator
-from fastrank.kernels.walk import alias, cells
-from fastrank.kernels.walk import xoshiro as lanes
+from fastrank.kernels.walk import alias, cells, xoshiro
 from fastrank.walkers.tables import CellTable, Transitions
 from tests.leagues import results, scored
 from tests.reference import walkers as reference
@@ -31,13 +30,13 @@ def test_splitmix_gives_its_published_sequence():
 
 
 def test_every_lane_is_xoshiro256pp():
-    state = np.random.default_rng(0).integers(2**64, size=lanes.LANE_STATE, dtype=np.uint64)
-    state[:: lanes.LANES] = 1, 2, 3, 4
+    state = np.random.default_rng(0).integers(2**64, size=xoshiro.STATE_WORDS, dtype=np.uint64)
+    state[:: xoshiro.GENERATORS] = 1, 2, 3, 4
     slow = [reference.xoshiro256pp(lane) for lane in state.reshape(4, -1).T.tolist()]
-    words = np.empty((2, lanes.LANE_WORDS), np.uint64)
+    words = np.empty((2, xoshiro.OUTPUT_WORDS), np.uint64)
     for block in words:
-        lanes.fill_words(state, np.uint64(2**64 - 1), block)
-    by_lane = words.reshape(-1, lanes.LANES).T.tolist()
+        xoshiro.fill_words(state, np.uint64(2**64 - 1), block)
+    by_lane = words.reshape(-1, xoshiro.GENERATORS).T.tolist()
     assert by_lane[0][:3] == [41943041, 58720359, 3588806011781223]
     assert by_lane == [list(islice(lane, len(by_lane[0]))) for lane in slow]
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -11,7 +11,7 @@ from fastrank.cli.source import Source
 @command
 def compare(
     source: Source,
-    settings: Settings,
+    flags: MethodFlags,
     sink: Sink,
     methods: Annotated[
         list[str] | None,
@@ -31,7 +31,7 @@ def compare(
     from fastrank.comparisons import compare as comparison
 
     games = source.load()
-    options = settings.options()
+    options = flags.options()
     sink.check(games, options)
     names = ",".join(methods).split(",") if methods else None
     result = comparison.compare(games, methods=names, options=options)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import Scheduler, Seed, Threads, command, parse_count
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -15,7 +15,7 @@ _MOST_PLOTTED = 400
 @command
 def forecast(
     source: Source,
-    settings: Settings,
+    flags: MethodFlags,
     sink: Sink,
     teams: Annotated[
         str | None,
@@ -72,7 +72,7 @@ def forecast(
         games = source.select(made_up().select(until=source.until or _SYNTHETIC_CUT_OFF))
     else:
         games = source.load()
-    options = settings.options()
+    options = flags.options()
     sink.check(games, teams, playoff, options)
     play = partial(
         run,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -14,27 +14,27 @@ Team = Annotated[str, typer.Option(metavar="NAME", help="The team.")]
 
 
 @command
-def explain(source: Source, team: Team, settings: Settings, sink: Sink) -> None:
+def explain(source: Source, team: Team, flags: MethodFlags, sink: Sink) -> None:
     """Show the votes that a team wins and loses in each game."""
     from fastrank.sweeps.explain import explain
 
-    _report(explain, source, team, settings, sink)
+    _report(explain, source, team, flags, sink)
 
 
 @command
-def leverage(source: Source, team: Team, settings: Settings, sink: Sink) -> None:
+def leverage(source: Source, team: Team, flags: MethodFlags, sink: Sink) -> None:
     """Show how reversing each game would move one team."""
     from fastrank.sweeps.leverage import leverage
 
-    _report(leverage, source, team, settings, sink)
+    _report(leverage, source, team, flags, sink)
 
 
 def _report(
-    run: Callable[..., Any], source: Source, team: str, settings: Settings, sink: Sink
+    run: Callable[..., Any], source: Source, team: str, flags: MethodFlags, sink: Sink
 ) -> None:
     from fastrank.sweeps.table import walker_options
 
-    options = walker_options(settings.options())
+    options = walker_options(flags.options())
     games = source.load()
     sink.check(games)
     result = run(games, team, **options)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -14,7 +14,7 @@ def predict(
     source: Source,
     team: Annotated[list[str], typer.Option(metavar="NAME", help="Repeat it for more games.")],
     opponent: Annotated[list[str], typer.Option(metavar="NAME", help="One, or one for each team.")],
-    settings: Settings,
+    flags: MethodFlags,
     sink: Sink,
     at: Annotated[
         list[str] | None,
@@ -32,6 +32,6 @@ def predict(
         raise InputError("a prediction has no plot")
     chosen = find_method(method)
     games = source.load()
-    options = settings.options()
+    options = flags.options()
     sink.check(games, options)
     sink.emit(matchups.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -12,7 +12,7 @@ from fastrank.cli.source import Source
 @command
 def rank(
     source: Source,
-    settings: Settings,
+    flags: MethodFlags,
     sink: Sink,
     method: Annotated[
         str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
@@ -33,7 +33,7 @@ def rank(
     """Rank the teams in files of games."""
     from fastrank.methods.registry import find_method
 
-    chosen, options = find_method(method), settings.options()
+    chosen, options = find_method(method), flags.options()
     sink.view(view, ("ratings", "posteriors"))
     games = source.load()
     sink.check(games, options)

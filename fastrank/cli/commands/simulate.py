@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from fastrank.cli.settings import Settings
+from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import Device, Scheduler, Seed, Threads, command, parse_count
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -11,7 +11,7 @@ from fastrank.cli.source import Source
 @command
 def simulate(
     source: Source,
-    settings: Settings,
+    flags: MethodFlags,
     sink: Sink,
     steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
     seed: Seed = 0,
@@ -38,7 +38,7 @@ def simulate(
         seed=seed,
         threads=threads,
         method=method,
-        options=settings.options(),
+        options=flags.options(),
         device=device,
         client=scheduler,
     )

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.cli.settings import parse_grid, parse_options
+from fastrank.cli.method_flags import parse_grid, parse_options
 from fastrank.cli.shared import Scheduler, Threads, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source, parse_years

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.cli.settings import Settings, parse_grid
+from fastrank.cli.method_flags import MethodFlags, parse_grid
 from fastrank.cli.shared import Device, Threads, command, parse_count
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -62,7 +62,7 @@ def sweep(
     pair = [] if swap is None else next(csv.reader([" ".join(swap.split())], skipinitialspace=True))
     if swap is not None and len(pair) != 2:
         raise InputError(f"--swap takes two teams, as A,B, not {swap!r}")
-    options = walker_options(Settings(None, clock, venue, assignments).options())
+    options = walker_options(MethodFlags(None, clock, venue, assignments).options())
     if "p" in options:
         raise InputError("give the grid with --p, not --set")
     games = source.load()

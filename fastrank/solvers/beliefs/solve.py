@@ -72,8 +72,8 @@ def _require_one_answer(graph: Graph, beliefs: Beliefs, spring: np.ndarray) -> N
     """A posterior narrower than a bin clings to it, and may hold its league at any level."""
     deviation = beliefs.moments[:, 1]
     if deviation.min() < 1:
-        grip = 4 * np.pi * np.exp(-2 * np.pi**2 * deviation**2)
-        if _drift(graph, beliefs, spring, grip, 1e-3).max() > _MOST_PLAY:
+        aliasing = 4 * np.pi * np.exp(-2 * np.pi**2 * deviation**2)
+        if _drift(graph, beliefs, spring, aliasing, 1e-3).max() > _MOST_PLAY:
             raise InputError(
                 "these games make posteriors narrower than the grid's bins, so the ratings would "
                 "be arbitrary; use fewer games or smaller weights, or finer bins from a smaller "
@@ -136,7 +136,7 @@ def _from_priors(graph: Graph, grid: Grid, model: Model, nodes: int) -> Beliefs:
 
 def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, error: float) -> int:
     """Passes, with leaps to where they are heading, until the means are within about `error`."""
-    passes, between_leaps, boldness = 0, 1, 1.0
+    passes, between_leaps, step_length = 0, 1, 1.0
     earlier_drift, earlier_size = np.zeros(len(sweeps.turn)), 0.0
     while passes < _MOST_PASSES:
         for _ in range(between_leaps):
@@ -148,12 +148,12 @@ def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, erro
         rate = min(max(size / earlier_size, 0.1), 0.95) if earlier_size else 0.95
         # How much of the last leap is still to do, or if negative to undo, says how far to go.
         again = (drift * earlier_drift).sum() / ((earlier_drift**2).sum() + 1e-300)
-        boldness = min(boldness / max(1 - again, 0.8), 1)
+        step_length = min(step_length / max(1 - again, 0.8), 1)
         if rate > 0.6 and again < 0:  # it may have bent the posteriors, which then need to settle
             between_leaps += 1
         settled = size * rate / (1 - rate) <= error
         if passes < _MOST_PASSES // 10:  # after that, plain passes are the better hope
-            leap = drift * (boldness * _LONGEST_LEAP / max(size, _LONGEST_LEAP))
+            leap = drift * (step_length * _LONGEST_LEAP / max(size, _LONGEST_LEAP))
             shift(graph, beliefs, leap, sweeps.turn * (not settled))
         if settled or passes > _PATIENCE:
             _require_one_answer(graph, beliefs, spring)

@@ -12,7 +12,7 @@ from fastrank.base.errors import InputError
 
 
 @dataclass(frozen=True)
-class Settings:
+class MethodFlags:
     p: Annotated[
         float | None, typer.Option("--p", "-p", help="The walkers' bias.  [default: 0.75]")
     ] = None

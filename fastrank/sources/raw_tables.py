@@ -1,4 +1,4 @@
-"""Any source as a grid of text cells, of which only the wanted columns are loaded."""
+"""Any source as a table of text cells, of which only the wanted columns are loaded."""
 
 import io
 import os
@@ -14,35 +14,35 @@ from fastrank.base.wording import some
 
 from . import files
 from .columns import Column, as_categories
-from .delimited import HEAD_ROWS, Cells, Grid, TextGrid
+from .delimited import HEAD_ROWS, Cells, RawTable, TextTable
 
 _SPREADSHEET_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def open_grid(source: Any, sheet: str | int | None = None) -> Grid:
+def open_table(source: Any, sheet: str | int | None = None) -> RawTable:
     """`source` is a path, a URL, "-", an open file, or a pandas or Polars frame."""
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        grid: Grid = _PolarsGrid("the frame", source.lazy())
+        raw: RawTable = _PolarsTable("the frame", source.lazy())
     elif is_frame(source):
-        grid = _PandasGrid(source)
+        raw = _PandasTable(source)
     elif isinstance(source, str | os.PathLike):
         location = os.fsdecode(source)
         name = "standard input" if location == "-" else location
-        grid = _from_bytes(files.load(location, name), name, sheet)
+        raw = _from_bytes(files.load(location, name), name, sheet)
         if location != "-" and not files.is_url(location):
-            grid.path = os.path.expanduser(location)
+            raw.path = os.path.expanduser(location)
     elif hasattr(source, "read"):
         path = getattr(source, "name", None)
         name = path if isinstance(path, str) else "the open file"
-        grid = _from_bytes(files.load(source, name), name, sheet)
+        raw = _from_bytes(files.load(source, name), name, sheet)
     else:
         kind = type(source).__name__
         raise InputError(f"cannot read a {kind}: give a path, a URL, or a pandas or Polars frame")
-    if sheet is not None and not isinstance(grid, _SheetGrid):
-        raise InputError(f"sheet is for spreadsheets, and {grid.name} is not one")
-    if not any(map(any, grid.head)):
-        raise InputError(f"{grid.name} is empty")
-    return grid
+    if sheet is not None and not isinstance(raw, _SheetTable):
+        raise InputError(f"sheet is for spreadsheets, and {raw.name} is not one")
+    if not any(map(any, raw.head)):
+        raise InputError(f"{raw.name} is empty")
+    return raw
 
 
 def is_frame(source: Any) -> bool:
@@ -51,15 +51,15 @@ def is_frame(source: Any) -> bool:
     return hasattr(source, "iloc") and hasattr(source, "columns")
 
 
-def _from_bytes(data: bytes, name: str, sheet: str | int | None) -> Grid:
+def _from_bytes(data: bytes, name: str, sheet: str | int | None) -> RawTable:
     if data.startswith(_SPREADSHEET_MARKS):
-        return _SheetGrid(name, data, sheet)
+        return _SheetTable(name, data, sheet)
     if data.startswith(b"PAR1") and b"\0" in data:
-        return _PolarsGrid(name, pl.scan_parquet(io.BytesIO(data)))
-    return TextGrid(name, files.as_utf8(data, name))
+        return _PolarsTable(name, pl.scan_parquet(io.BytesIO(data)))
+    return TextTable(name, files.as_utf8(data, name))
 
 
-class _PolarsGrid(Grid):
+class _PolarsTable(RawTable):
     is_labelled = True
 
     def __init__(self, name: str, frame: pl.LazyFrame) -> None:
@@ -82,7 +82,7 @@ class _PolarsGrid(Grid):
             raise InputError(f"cannot read {self.name}: {_first_line(error)}") from None
 
 
-class _PandasGrid(Grid):
+class _PandasTable(RawTable):
     is_labelled = True
 
     def __init__(self, frame: Any) -> None:
@@ -110,7 +110,7 @@ class _PandasGrid(Grid):
         return Column(texts, codes.astype(np.int32))
 
 
-class _SheetGrid(_PolarsGrid):
+class _SheetTable(_PolarsTable):
     is_labelled = False
 
     def __init__(self, name: str, data: bytes, sheet: str | int | None) -> None:
