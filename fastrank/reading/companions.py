@@ -11,9 +11,9 @@ from .sheets import Sheet
 
 def beside(sheet: Sheet, names: Iterable[str]) -> list[str]:
     """The paths of those of these files that lie in the sheet's folder, in any letter case."""
-    if sheet.raw.path is None:
+    if sheet.table.path is None:
         return []
-    folder, own = os.path.split(sheet.raw.path)
+    folder, own = os.path.split(sheet.table.path)
     try:
         present = {entry.lower().removesuffix(".gz"): entry for entry in os.listdir(folder or ".")}
     except OSError:
@@ -28,7 +28,7 @@ def name_teams(sheet: Sheet) -> bool:
     for side in sheet.sides:
         sheet.rewrite(side, lambda number: number.removesuffix(".0"))
     numbers = {text for side in sheet.sides for text in sheet.columns[side].texts}
-    paths = beside(sheet, sheet.layout.name_files(os.path.basename(sheet.raw.name)))
+    paths = beside(sheet, sheet.layout.name_files(os.path.basename(sheet.table.name)))
     if not paths or not all(number.isdecimal() for number in numbers - {""}):
         return False
     tables = {path: read_numbered_names(path) for path in paths}

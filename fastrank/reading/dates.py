@@ -118,7 +118,7 @@ def _settle_order(sheet: Sheet) -> bool | None:
         rows = sorted(int(column.map(text.__eq__).argmax()) for text in (by_day, by_month))
         raise InputError(
             f"{sheet.where(rows[1])}: {column[rows[1]]!r} has day and month in the other order "
-            f"from {column[rows[0]]!r} in {sheet.raw.unit} {sheet.lines[rows[0]]}"
+            f"from {column[rows[0]]!r} in {sheet.table.unit} {sheet.lines[rows[0]]}"
         )
     if by_day or by_month:
         return bool(by_day)

@@ -1,14 +1,9 @@
 """Every layout of games that is recognised. To add one, add an entry to `LAYOUTS`."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from . import quirks
-
-if TYPE_CHECKING:
-    from .sheets import Sheet
+from .sheets import Layout
 
 
 def _either(sides: str, things: str) -> str:
@@ -53,26 +48,9 @@ ROLES = {
 }
 
 
-@dataclass(frozen=True)
-class Layout:
-    title: str
-    # Each role's headers, with spaces between them and _ for a space or mark within one; or its
-    # position from 1, where there is no header row.
-    columns: Mapping[str, str | int]
-    marks: str = ""  # the headers by which it is known
-    first_row: re.Pattern[str] | None = None  # or its first cells, joined by commas
-    patterns: tuple[re.Pattern[str], ...] = ()  # or its lines, if it is not delimited
-    day_first: bool | None = None
-    calendar_seasons: bool = False
-    football: bool = False  # no pair meets twice in a day, so such a row is a repeat
-    # Names that the file lacks: the files beside it that may hold them.
-    name_files: Callable[[str], list[str]] | None = None
-    # Rewrites the columns, or settles some of `Rows`, where the roles alone do not say enough.
-    mend: Callable[["Sheet"], None] | None = field(default=None, repr=False)
-
-
 def _usual(roles: str, **others: str) -> dict[str, str | int]:
-    return {**{role: ROLES[role] for role in roles.split()}, **others}
+    """These roles under their usual headers, or under their own names, and some others."""
+    return {**{role: ROLES.get(role, role) for role in roles.split()}, **others}
 
 
 def _in_order(roles: str) -> dict[str, str | int]:
@@ -96,12 +74,11 @@ LAYOUTS = {
         "CollegeFootballData or cfbfastR",
         _usual(
             f"{_SCORED} season week stage neutral completed conference_game "
-            "home_conference away_conference",
+            "home_conference away_conference notes",
             home_division="home_division home_classification",
             away_division="away_division away_classification",
             stadium="venue",
             time_unknown="start_time_tbd",
-            notes="notes",
         ),
         marks="season season_type start_date neutral_site home_team home_points away_points",
         football=True,
@@ -116,13 +93,7 @@ LAYOUTS = {
     ),
     "sports-reference": Layout(
         "Sports-Reference",
-        _usual(
-            "date week",
-            winner="winner winner_tie",
-            loser="loser loser_tie",
-            venue="#",
-            notes="notes",
-        ),
+        _usual("date week notes", winner="winner winner_tie", loser="loser loser_tie", venue="#"),
         marks="wk date winner pts loser pts#2",
         day_first=False,
         football=True,
@@ -130,9 +101,7 @@ LAYOUTS = {
     ),
     "nflverse": Layout(
         "nflverse",
-        _usual(
-            "home away home_score away_score season week stage", date="gameday", venue="location"
-        ),
+        _usual(f"{_SCORED} season week stage", date="gameday", venue="location"),
         marks="game_type gameday home_team away_team",
         football=True,
     ),
@@ -157,12 +126,7 @@ LAYOUTS = {
     ),
     "kaggle": Layout(
         "Kaggle March Madness",
-        _usual(
-            "season venue winner_score loser_score",
-            winner="wteamid",
-            loser="lteamid",
-            day_number="daynum",
-        ),
+        _usual("season venue winner_score loser_score daynum", winner="wteamid", loser="lteamid"),
         marks="season daynum wteamid lteamid",
         name_files=lambda _: ["MTeams.csv", "WTeams.csv", "Teams.csv"],
         day_first=False,

@@ -1,5 +1,7 @@
 """A sheet's text as the columns of `Rows`."""
 
+from functools import partial
+
 import numpy as np
 
 from fastrank.games.build import result_from_scores
@@ -21,7 +23,7 @@ def interpret(sheet: Sheet) -> Arrays:
     arrays |= _winner_outcome(sheet) if sheet.sides[0] == "winner" else _home_outcome(sheet)
     arrays |= _circumstances(sheet) | sheet.known
     if "completed" in sheet or np.any(sheet.called_off):
-        over = sheet.parse("completed", values.flag, "true or false", True, bool)
+        over = sheet.flags("completed", True)
         over &= np.logical_not(sheet.called_off)
         for name in arrays.keys() & {"result", "home_score", "away_score"}:
             arrays[name] = np.where(over, arrays[name], np.nan)
@@ -43,30 +45,24 @@ def interpret(sheet: Sheet) -> Arrays:
 
 def _scores(sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
     first, second = (sheet.parse(role, values.score, "a number") for role in SCORES_OF[sheet.sides])
-    if not sheet.raw.ends_cleanly and np.isnan(first[-1]) != np.isnan(second[-1]):
-        raise sheet.raw.error(int(sheet.lines[-1]), "one score is missing; the file is cut short")
+    if not sheet.table.ends_cleanly and np.isnan(first[-1]) != np.isnan(second[-1]):
+        raise sheet.table.error(int(sheet.lines[-1]), "one score is missing; the file is cut short")
     return first, second
 
 
-def _paired_scores(sheet: Sheet, role: str) -> tuple[np.ndarray, np.ndarray]:
-    return (
-        sheet.parse(role, lambda text: values.score_in_pair(text, 0), "a score such as 21-14"),
-        sheet.parse(role, lambda text: values.score_in_pair(text, 1), "a score such as 21-14"),
-    )
-
-
-def _marked_ties(sheet: Sheet) -> np.ndarray:
-    return sheet.parse("tie", values.flag, "true or false", False, bool)
+def _paired_scores(sheet: Sheet, role: str) -> list[np.ndarray]:
+    sides = (partial(values.score_in_pair, side=side) for side in (0, 1))
+    return [sheet.parse(role, side, "a score such as 21-14") for side in sides]
 
 
 def _winner_outcome(sheet: Sheet) -> Arrays:
-    tie = _marked_ties(sheet)
+    tie = sheet.flags("tie")
     tie |= sheet.test("result", lambda text: text.lower() in ("d", "t", "draw", "tie"))
     if "winner_score" in sheet:
         high, low = _scores(sheet)
     elif "score" in sheet.mapped & sheet.columns.keys() or _holds_pairs(sheet, "score"):
         pair = _paired_scores(sheet, "score")
-        high, low = np.maximum(*pair), np.minimum(*pair)
+        high, low = np.max(pair, axis=0), np.min(pair, axis=0)
     else:
         return {"result": np.where(tie, 0.5, 1.0)}
     sheet.refuse(high < low, lambda i: f"the winner's score {high[i]:g} is below {low[i]:g}")
@@ -91,10 +87,10 @@ def _home_outcome(sheet: Sheet) -> Arrays:
             home, away = away, home
     else:
         result = _told_result(sheet, told) if told else np.full(len(sheet), np.nan)
-        return {"result": np.where(_marked_ties(sheet), 0.5, result)}
+        return {"result": np.where(sheet.flags("tie"), 0.5, result)}
     result = result_from_scores(home, away)
     if "tie" in sheet.mapped:
-        result[_marked_ties(sheet)] = 0.5
+        result[sheet.flags("tie")] = 0.5
     if told in sheet.mapped:
         stated = _told_result(sheet, told)
         against = np.abs(stated - result) == 1
@@ -115,12 +111,8 @@ def _told_result(sheet: Sheet, role: str) -> np.ndarray:
         result = np.where(home_won, 1.0, np.where(away_won, 0.0, result))
     else:
         result = np.where(np.isnan(result) & (home_won | away_won), home_won, result)
-    sheet.refuse(
-        np.isnan(result) & ~column.map(is_missing),
-        lambda i: (
-            f"{sheet.headers[role] or role} is {column[i]!r}, not one of the teams, H, D or A"
-        ),
-    )
+    header, unknown = sheet.headers[role] or role, np.isnan(result) & ~column.map(is_missing)
+    sheet.refuse(unknown, lambda i: f"{header} is {column[i]!r}, not one of the teams, H, D or A")
     return result
 
 
@@ -130,9 +122,7 @@ def _venue(sheet: Sheet) -> np.ndarray:
     hosted = sheet.sides[0] == "home" or (not by_winner and "neutral" in sheet)
     venue = np.full(len(sheet), hosted, np.int8)
     # A column called venue more often names stadiums.
-    worded = "venue" in sheet and any(
-        t.lower() in values.VENUES for t in sheet.columns["venue"].texts
-    )
+    worded = sheet.test("venue", lambda text: text.lower() in values.VENUES).any()
     if sheet.sides[0] == "home":
         venue[sheet.test("venue", lambda text: text.lower() in ("n", "neutral"))] = 0
     elif worded or ("venue" in sheet and "venue" in sheet.mapped):
@@ -166,7 +156,5 @@ def _circumstances(sheet: Sheet) -> Arrays:
     if "stage" in sheet:
         arrays["stage"] = sheet.columns["stage"].map(values.stage, np.int8)
     if "conference_game" in sheet:
-        arrays["conference_game"] = sheet.parse(
-            "conference_game", values.flag, "true or false", -1, np.int8
-        )
+        arrays["conference_game"] = sheet.flags("conference_game", -1)
     return arrays

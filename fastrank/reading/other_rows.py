@@ -24,14 +24,13 @@ def drop_other_rows(sheet: Sheet, titles: int) -> None:
             skipped.append(counted(header.sum(), "repeated header"))
         if remark.any():
             lines = some([sheet.lines[row] for row in rows[remark].tolist()], 3)
-            skipped.append(
-                f"{counted(remark.sum(), 'row')} with no game ({sheet.raw.unit} {lines})"
-            )
+            count = counted(remark.sum(), "row")
+            skipped.append(f"{count} with no game ({sheet.table.unit} {lines})")
         sheet.drop(rows[(filled == 0) | header | remark])
     if skipped:
         sheet.note(f"skipped {' and '.join(skipped)}")
     if not len(sheet):
-        raise InputError(f"{sheet.raw.name} has a header but no games")
+        raise InputError(f"{sheet.table.name} has a header but no games")
 
 
 def _suspects(sheet: Sheet) -> np.ndarray:
@@ -67,10 +66,8 @@ def _remarks(
     a, b = (side.map(lambda text: text.lower() in _NO_TEAM) for side in (first, second))
     comment = first.map(lambda text: text.startswith("#")) & ~second.map(bool)
     lone = (filled == 1) & (len(cells) > 3)
-    scored = np.zeros(len(rows), bool)
-    for role in cells:
-        if role.endswith("score"):
-            scored |= cells[role].map(str.isdecimal)
+    scores = [column.map(str.isdecimal) for role, column in cells.items() if role.endswith("score")]
+    scored = np.any(scores, axis=0)
     # Only empty rows follow the totals.
     trailing = np.cumsum(filled[::-1] > 0)[::-1] == 1
     totals = a & b & trailing & (len(sheet) - rows == len(rows) - np.arange(len(rows)))

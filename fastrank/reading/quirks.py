@@ -38,7 +38,6 @@ def college_scores(sheet: Sheet) -> None:
 
 def _american_days(sheet: Sheet) -> None:
     """Kick-off times in UTC as the local day of play, so that Saturday night is not Sunday."""
-
     if sheet.timezone:
         sheet.note("timezone is not used, since this layout has its own rule for the day of play")
 
@@ -72,20 +71,16 @@ def college_football_data(sheet: Sheet) -> None:
     conference &= stage == Stage.REGULAR
     early = (stage == Stage.POSTSEASON) & (season <= _LAST_TITLES_AMONG_BOWLS)
     conference |= early & sheet.test("conference_game", lambda text: values.FLAGS.get(text.lower()))
-    sheet.known["stage"] = np.where(conference & _same_conference(sheet), Stage.TITLE, stage)
-    neutral = sheet.parse("neutral", values.flag, "true or false", False, bool)
+    if "home_conference" in sheet and "away_conference" in sheet:
+        conference &= sheet.same_text("home_conference", "away_conference")
+    sheet.known["stage"] = np.where(conference, Stage.TITLE, stage)
+    neutral = sheet.flags("neutral")
     neutral |= (stage == Stage.POSTSEASON) & (season <= _LAST_UNFLAGGED_BOWLS)
     sheet.known["venue"] = (~neutral).astype(np.int8)
     if "home_division" in sheet and "away_division" in sheet:
         for side in ("home", "away"):
             major = sheet.test(f"{side}_division", lambda text: text.lower() == "fbs")
             sheet.known[f"{side}_outsider"] = ~major
-
-
-def _same_conference(sheet: Sheet) -> np.ndarray:
-    if "home_conference" not in sheet or "away_conference" not in sheet:
-        return np.ones(len(sheet), bool)
-    return sheet.same_text("home_conference", "away_conference")
 
 
 def sports_reference(sheet: Sheet) -> None:
@@ -131,7 +126,7 @@ def tennis(sheet: Sheet) -> None:
 
 def kaggle(sheet: Sheet) -> None:
     """Days are counted from each season's day zero, which a third file gives."""
-    day = sheet.parse("day_number", lambda text: np.int16(values.number(text)), "a day", -1, int)
+    day = sheet.parse("daynum", lambda text: np.int16(values.number(text)), "a day", -1, int)
     sheet.known["week"] = day // 7
     sheet.known["stage"] = np.where(day > _KAGGLE_LAST_REGULAR_DAY, Stage.POSTSEASON, 0)
     for path in beside(sheet, ["MSeasons.csv", "WSeasons.csv", "Seasons.csv"])[:1]:
@@ -141,7 +136,6 @@ def kaggle(sheet: Sheet) -> None:
             seasons = sheet.columns["season"]
             sheet.columns["date"] = Column([zero.get(t, "") for t in seasons.texts], seasons.codes)
             sheet.headers["date"] = f"DayZero in {path}"
-            sheet.known["date"] = np.where(
-                day < 0, np.datetime64("NaT"), read_days(sheet) + day.astype("m8[D]")
-            )
+            days = read_days(sheet) + day.astype("m8[D]")
+            sheet.known["date"] = np.where(day < 0, np.datetime64("NaT", "D"), days)
             sheet.sources.append(path)

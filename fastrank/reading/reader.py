@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from fastrank.base import checks
-from fastrank.base.checks import check_size
 from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
 from fastrank.base.wording import counted
@@ -17,9 +16,10 @@ from fastrank.games.build import build_games
 from fastrank.games.games import Members
 from fastrank.games.rows import Rows
 from fastrank.games.seasons import infer_seasons
+from fastrank.sources import TableSource
 from fastrank.sources.columns import is_missing
 from fastrank.sources.raw_tables import is_frame, open_table
-from fastrank.sources.side_tables import read_aliases
+from fastrank.sources.side_tables import Aliases, read_aliases
 
 from . import settle
 from .companions import name_teams
@@ -43,32 +43,69 @@ class Reading:
 
 
 def read(
-    source: Any,
+    source: TableSource | Iterable[TableSource],
     *,
     columns: ColumnMap | None = None,
-    aliases: Any = None,
+    aliases: Aliases | None = None,
     members: Members | None = None,
     day_first: bool | None = None,
     timezone: str | None = None,
     sheet: str | int | None = None,
     layout: str | None = None,
 ) -> Games:
-    """Games from a path, a URL, "-", an open file, a pandas or Polars frame, or a list of those.
+    """Read games from files or frames, whose layout is recognised by content.
 
-    The layout is recognised by content, unless `layout` names it. `columns` maps roles to headers
-    or to positions from 1, as `{"winner": "Victor", "loser": 2}`; None ignores a role. `aliases`
-    (a mapping, or a table of alias and name) merges teams, and `members` is as in `Games.select`.
-    `day_first` settles dates such as 03/04/2015, `timezone` turns times that name their zone into
-    local days, and `sheet` is a spreadsheet tab's name, or its number from 1.
+    Parameters
+    ----------
+    source : path, URL, open file, frame, or a list of those
+        Delimited text, Parquet or a spreadsheet, with or without gzip; or a pandas or Polars
+        frame. ``"-"`` is standard input.
+    columns : mapping, optional
+        The header of each role, or its position from 1, as ``{"winner": "Victor", "loser": 2}``.
+        None ignores a role.
+    aliases : mapping or table, optional
+        Other names of teams, each with the name that it stands for.
+    members : iterable of names or path, optional
+        The league's members, as in `Games.select`.
+    day_first : bool, optional
+        How to read dates such as 03/04/2015, where the file itself does not settle it.
+    timezone : str, optional
+        The local zone, such as ``"America/Chicago"``, for times that name their own.
+    sheet : str or int, optional
+        A spreadsheet's tab, by name or from 1. The default is the first.
+    layout : str, optional
+        The only layout to try. ``"table"`` turns off a source's special rules.
+
+    Returns
+    -------
+    Games
+
+    Raises
+    ------
+    InputError
+        If a source cannot be read as games. The message names the cause and the line.
+
+    See Also
+    --------
+    inspect : What was understood of a source.
+
+    Examples
+    --------
+    >>> import io
+    >>> import fastrank as fr
+    >>> file = io.StringIO("Victor,Other\\nAsh,Elm\\nElm,Oak FC\\n")
+    >>> roles = {"winner": "Victor", "loser": "Other"}
+    >>> fr.read(file, columns=roles, aliases={"Oak FC": "Oak"}).teams
+    ('Ash', 'Elm', 'Oak')
     """
     reading = read_in_full(source, columns, aliases, day_first, timezone, sheet, layout)
     return reading.games if members is None else reading.games.select(members=members)
 
 
 def read_in_full(
-    source: Any,
+    source: TableSource | Iterable[TableSource],
     columns: ColumnMap | None = None,
-    aliases: Any = None,
+    aliases: Aliases | None = None,
     day_first: bool | None = None,
     timezone: str | None = None,
     sheet: str | int | None = None,
@@ -85,10 +122,10 @@ def read_in_full(
     sheets: list[Sheet] = []
     for each in _listed(source):
         found = recognise(open_table(each, sheet), mapping, layout)
-        found.raw.release()
+        found.table.release()
         found.day_first, found.timezone = day_first, timezone and str(timezone)
         sheets.append(found)
-        check_size(0, sum(map(len, sheets)))
+        checks.check_size(0, sum(map(len, sheets)))
     for found in sheets:
         _name_teams(found, renamed, alone=len(sheets) == 1)
     reading = _combine(sheets)
@@ -120,7 +157,7 @@ def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
     if numbered and any(map(str.isdecimal, sheet.columns[sheet.sides[0]].texts)):
         advice = "put its file of teams beside it, or give that file as aliases"
         if not alone and sheet.layout.first_row:  # Massey numbers each file's teams afresh
-            raise InputError(f"{sheet.raw.name} has numbers for teams; {advice}")
+            raise InputError(f"{sheet.table.name} has numbers for teams; {advice}")
         sheet.note(f"teams are shown by number; {advice}")
 
 

@@ -1,4 +1,4 @@
-"""Which layout a raw has, and which of its columns plays each role."""
+"""Which layout a table has, and which of its columns plays each role."""
 
 import functools
 import re
@@ -12,9 +12,9 @@ from fastrank.sources.columns import header_key, numbered
 from fastrank.sources.delimited import RawTable, TextTable
 from fastrank.sources.side_tables import header_row
 
-from .layouts import LAYOUTS, ROLES, Layout
+from .layouts import LAYOUTS, ROLES
 from .other_rows import drop_other_rows
-from .sheets import SCORES_OF, Sheet
+from .sheets import SCORES_OF, Layout, Sheet
 
 ColumnMap = Mapping[str, str | int | None]
 Places = dict[str, int]  # each role's column, from 0
@@ -38,23 +38,22 @@ def check_mapping(columns: ColumnMap | None) -> dict[str, str | int | None]:
     return dict(columns or {})
 
 
-def recognise(raw: RawTable, mapping: ColumnMap, only: str | None) -> Sheet:
+def recognise(table: RawTable, mapping: ColumnMap, only: str | None) -> Sheet:
     """The first layout that fits, at the first row where it does."""
-    layouts = [LAYOUTS[only]] if only else sorted(LAYOUTS.values(), key=_is_generic)
-    for row, cells in enumerate(raw.head):
+    layouts = [LAYOUTS[name] for name in ([only] if only else sorted(LAYOUTS, key="table".__eq__))]
+    for row, cells in enumerate(table.head):
         keys = _keys(cells)
         for layout in layouts:
             if layout.patterns or layout.first_row:
-                if not mapping and (sheet := _without_header(raw, layout, row)) is not None:
+                if not mapping and (sheet := _without_header(table, layout, row)) is not None:
                     return sheet
             elif set(_spellings(layout.marks)) <= set(keys) and (
                 places := _places(layout, keys, mapping)
             ):
                 named = any(isinstance(header, str) for header in mapping.values())
-                if named or not mapping or _is_header(keys) or raw.is_labelled:
-                    return _sheet(raw, layout, places, mapping, row, cells)
-                return _sheet(raw, layout, places, mapping, row, None)
-    _refuse(raw, mapping, only)
+                headed = named or not mapping or _is_header(keys) or table.is_labelled
+                return _sheet(table, layout, places, mapping, row, cells if headed else None)
+    _refuse(table, mapping, only)
 
 
 def _keys(cells: list[str]) -> list[str]:
@@ -62,10 +61,6 @@ def _keys(cells: list[str]) -> list[str]:
     keys = [header_key(cell) or "#" for cell in cells]
     margin = next((place for place, key in enumerate(keys) if key != "#"), 0)
     return numbered([""] * margin + keys[margin:])
-
-
-def _is_generic(layout: Layout) -> bool:
-    return layout is LAYOUTS["table"]
 
 
 @functools.cache
@@ -77,23 +72,20 @@ def _is_header(keys: list[str]) -> bool:
     return any(not set(keys).isdisjoint(_spellings(headers)) for headers in ROLES.values())
 
 
-def _without_header(raw: RawTable, layout: Layout, row: int) -> Sheet | None:
+def _without_header(table: RawTable, layout: Layout, row: int) -> Sheet | None:
     places = {role: int(place) - 1 for role, place in layout.columns.items()}
     if layout.first_row:
-        fits = layout.first_row.match(",".join(raw.head[row])) and len(raw.head[row]) > max(
-            places.values()
-        )
-        return _sheet(raw, layout, places, {}, row, None) if fits else None
-    if not isinstance(raw, TextTable):
+        cells = table.head[row]
+        fits = layout.first_row.match(",".join(cells)) and len(cells) > max(places.values())
+        return _sheet(table, layout, places, {}, row, None) if fits else None
+    if not isinstance(table, TextTable):
         return None
-    if not any(pattern.fullmatch(raw.first_lines[row].strip()) for pattern in layout.patterns):
+    if not any(pattern.fullmatch(table.first_lines[row].strip()) for pattern in layout.patterns):
         return None
-    columns, lines = raw.matches(layout.patterns, row, layout.title)
+    columns, lines = table.matches(layout.patterns, row, layout.title)
     by_role = {role: columns[place] for role, place in places.items()}
-    return _tidied(
-        Sheet(raw, layout, places, dict.fromkeys(places, ""), by_role, lines, ("home", "away")),
-        row,
-    )
+    headers = dict.fromkeys(places, "")
+    return _tidied(Sheet(table, layout, places, headers, by_role, lines, ("home", "away")), row)
 
 
 def _places(layout: Layout, keys: list[str], mapping: ColumnMap) -> Places | None:
@@ -142,7 +134,7 @@ def _find(header: str | int, index: Places) -> int | None:
 
 
 def _sheet(
-    raw: RawTable,
+    table: RawTable,
     layout: Layout,
     places: Places,
     mapping: ColumnMap,
@@ -151,33 +143,26 @@ def _sheet(
 ) -> Sheet:
     sides = next(pair for pair in SCORES_OF if set(pair) <= places.keys())
     if header is not None:
-        _check_outcome(raw, places, sides, header)
+        _check_outcome(table, places, sides, header)
     if unused := [role for role in mapping if mapping[role] is not None and role not in places]:
-        raise InputError(f"{raw.name}: {some(unused)} cannot be used with {' and '.join(sides)}")
+        raise InputError(f"{table.name}: {some(unused)} cannot be used with {' and '.join(sides)}")
     indices = sorted(set(places.values()))
-    width = len(header or max(raw.head[row:], key=len))
-    columns, lines = raw.cells(indices, row + (header is not None), width)
-    sheet = Sheet(
-        raw,
-        layout,
-        places,
-        {role: header[place] if header else "" for role, place in places.items()},
-        {role: columns[indices.index(place)] for role, place in places.items()},
-        lines,
-        sides,
-        frozenset(mapping),
-    )
+    width = len(header or max(table.head[row:], key=len))
+    columns, lines = table.cells(indices, row + (header is not None), width)
+    headers = {role: header[place] if header else "" for role, place in places.items()}
+    by_role = {role: columns[indices.index(place)] for role, place in places.items()}
+    sheet = Sheet(table, layout, places, headers, by_role, lines, sides, frozenset(mapping))
     return _tidied(sheet, row)
 
 
 def _tidied(sheet: Sheet, first_row: int) -> Sheet:
-    sheet.notes += sheet.raw.notes
-    sheet.sources += filter(None, [sheet.raw.path])
-    for row, cells in enumerate(sheet.raw.head[:first_row]):
+    sheet.notes += sheet.table.notes
+    sheet.sources += filter(None, [sheet.table.path])
+    for row, cells in enumerate(sheet.table.head[:first_row]):
         if _is_like_a_game(cells, sheet, first_row):
             cause = "this looks like a game, but it is damaged or stands above the header"
-            raise sheet.raw.error(sheet.raw.first_line + row, cause)
-    drop_other_rows(sheet, titles=sum(map(any, sheet.raw.head[:first_row])))
+            raise sheet.table.error(sheet.table.first_line + row, cause)
+    drop_other_rows(sheet, titles=sum(map(any, sheet.table.head[:first_row])))
     return sheet
 
 
@@ -185,12 +170,12 @@ def _is_like_a_game(cells: list[str], sheet: Sheet, first_row: int) -> bool:
     if sheet.layout.patterns:
         return bool(_DATED_LINE.match(",".join(cells)))
     filled = [cell for cell in cells if cell]
-    full = len(filled) >= max(4, 0.7 * sum(map(bool, sheet.raw.head[first_row])))
+    full = len(filled) >= max(4, 0.7 * sum(map(bool, sheet.table.head[first_row])))
     return full and sum(map(str.isdecimal, filled)) >= 2
 
 
 def _check_outcome(
-    raw: RawTable, places: Places, sides: tuple[str, str], header: list[str]
+    table: RawTable, places: Places, sides: tuple[str, str], header: list[str]
 ) -> None:
     """Games whose scores went unrecognised must not pass for a list of fixtures."""
     first, second = SCORES_OF[sides]
@@ -198,20 +183,20 @@ def _check_outcome(
     if (first in places) != (second in places) or (spare and _OUTCOMES.isdisjoint(places)):
         missing = [role for role in (first, second) if role not in places]
         raise InputError(
-            f"{raw.name}: found no column for {' and '.join(missing)} among "
+            f"{table.name}: found no column for {' and '.join(missing)} among "
             f"{some(list(filter(None, header)), 30)}. {_how_to_map(missing)}"
         )
 
 
-def _refuse(raw: RawTable, mapping: ColumnMap, only: str | None) -> NoReturn:
-    header = raw.head[header_row(raw)]
+def _refuse(table: RawTable, mapping: ColumnMap, only: str | None) -> NoReturn:
+    header = table.head[header_row(table)]
     found = some([repr(cell[:40]) for cell in header], 30)
     index = {key: place for place, key in enumerate(_keys(header))}
     for name in mapping.values():
         if name is not None and _find(name, index) is None:
-            raise InputError(f"{raw.name} has no column {name!r}; its columns are {found}")
+            raise InputError(f"{table.name} has no column {name!r}; its columns are {found}")
     raise InputError(
-        f"{raw.name} is not in {f'the {only}' if only else 'a known'} layout; "
+        f"{table.name} is not in {f'the {only}' if only else 'a known'} layout; "
         f"its columns are {found}. {_how_to_map(['winner', 'loser'])} "
         "Or map home, away, home_score and away_score; with no header row, give positions from 1."
     )

@@ -27,9 +27,8 @@ def membership(games: Games, stated: np.ndarray) -> Games:
         note = f"The files do not say who is a member in {seasons}, so divisions are not used."
         nobody = np.zeros(len(rows), bool)
         rows = replace(rows, home_outsider=nobody, away_outsider=nobody)
-        return replace(
-            games, rows=rows, source_notes=games.source_notes + (note,) * bool(covered.any())
-        )
+        notes = (*games.source_notes, note) if covered.any() else games.source_notes
+        return replace(games, rows=rows, source_notes=notes)
     home, away = _by_team_season(rows, home, away)
     rows = replace(rows, home_outsider=~home, away_outsider=~away)
     return replace(games, rows=rows, membership_known=True)
@@ -134,15 +133,10 @@ def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
     facts = [rows.date[suspect].view(np.int64), low[suspect], high[suspect]]
     facts += [np.where(turned, a, b) for a, b in ((1 - result, result), (away, home), (home, away))]
     if any("meeting" in sheet for sheet in sheets):
-        facts.append(np.concatenate([_meetings(sheet) for sheet in sheets])[suspect])
+        meetings = [sheet.parse("meeting", hash, "", 0, np.int64) for sheet in sheets]
+        facts.append(np.concatenate(meetings)[suspect])
     records = np.nan_to_num(np.stack(facts, axis=1), nan=np.inf) + 0.0
     as_bytes = records.view(f"V{records.itemsize * len(facts)}").ravel()
     _, earliest, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
     first = suspect[earliest[kind]]
     return first[first != suspect], suspect[first != suspect]
-
-
-def _meetings(sheet: Sheet) -> np.ndarray:
-    if "meeting" not in sheet:
-        return np.zeros(len(sheet), np.int64)
-    return sheet.columns["meeting"].map(hash, np.int64)

@@ -1,9 +1,10 @@
-"""One source's games as columns of text, each with its role."""
+"""One source's games as columns of text, each with its role, and the layout that says so."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +13,7 @@ from fastrank.games.build import refuse
 from fastrank.sources.columns import Column, is_missing
 from fastrank.sources.delimited import RawTable
 
-if TYPE_CHECKING:
-    from .layouts import Layout
+from .values import FLAGS
 
 # The ways in which a row may name its two teams, each with the roles of their scores.
 SCORES_OF = {
@@ -23,10 +23,28 @@ SCORES_OF = {
 }
 
 
+@dataclass(frozen=True)
+class Layout:
+    title: str
+    # Each role's headers, with spaces between them and _ for a space or mark within one; or its
+    # position from 1, where there is no header row.
+    columns: Mapping[str, str | int]
+    marks: str = ""  # the headers by which it is known
+    first_row: re.Pattern[str] | None = None  # or its first cells, joined by commas
+    patterns: tuple[re.Pattern[str], ...] = ()  # or its lines, if it is not delimited
+    day_first: bool | None = None
+    calendar_seasons: bool = False
+    football: bool = False  # no pair meets twice in a day, so such a row is a repeat
+    # Names that the file lacks: the files beside it that may hold them.
+    name_files: Callable[[str], list[str]] | None = None
+    # Rewrites the columns, or settles some of `Rows`, where the roles alone do not say enough.
+    mend: Callable[["Sheet"], None] | None = field(default=None, repr=False)
+
+
 @dataclass
 class Sheet:
-    raw: RawTable
-    layout: "Layout"
+    table: RawTable
+    layout: Layout
     places: dict[str, int]  # each role's column, from 0
     headers: dict[str, str]  # each role's header, as the file spells it
     columns: dict[str, Column]
@@ -48,10 +66,10 @@ class Sheet:
         return role in self.columns
 
     def where(self, row: int) -> str:
-        return f"{self.raw.name}, {self.raw.unit} {self.lines[row]}"
+        return f"{self.table.name}, {self.table.unit} {self.lines[row]}"
 
     def note(self, text: str) -> None:
-        self.notes.append(f"{self.raw.name}: {text}.")
+        self.notes.append(f"{self.table.name}: {text}.")
 
     def refuse(self, bad: np.ndarray, cause: Callable[[int], str]) -> None:
         refuse(bad, self.where, cause)
@@ -81,11 +99,15 @@ class Sheet:
             except (ValueError, KeyError, OverflowError):
                 values.append(None)
         if None in values:
-            header, bad = self.headers[role] or role, np.array([v is None for v in values])
-            self.refuse(
-                column.spread(bad), lambda i: f"{header} is {column[i][:60]!r}, not {wanted}"
+            header, bad = (
+                self.headers[role] or role,
+                column.spread(np.array([v is None for v in values])),
             )
+            self.refuse(bad, lambda i: f"{header} is {column[i][:60]!r}, not {wanted}")
         return column.spread(np.array(values, dtype))
+
+    def flags(self, role: str, blank: int = False) -> np.ndarray:
+        return self.parse(role, lambda t: FLAGS[t.lower()], "true or false", blank, type(blank))
 
     def same_text(self, role: str, other: str) -> np.ndarray:
         """For each row, whether two cells differ at most in case and spaces."""
@@ -106,8 +128,7 @@ class Sheet:
             kept = np.ones(len(self), bool)
             kept[rows] = False
             lines = self.lines
-            lines = (
-                np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
-            )
+            if isinstance(lines, range):
+                lines = np.arange(lines.start, lines.stop)
             self.columns = {role: column.take(kept) for role, column in self.columns.items()}
-            self.lines = lines[kept]
+            self.lines = np.asarray(lines)[kept]

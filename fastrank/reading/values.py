@@ -51,10 +51,6 @@ def score_in_pair(text: str, side: int) -> float:
     raise ValueError(text)
 
 
-def flag(text: str) -> bool:
-    return FLAGS[text.lower()]
-
-
 def season(text: str) -> int:
     """2019, 2019/20, 19-20 and Fall 2019 are all 2019."""
     if match := _YEAR.search(text):

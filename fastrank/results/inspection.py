@@ -3,20 +3,22 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from fastrank.base.wording import counted, printable, some
 from fastrank.games import Games
+from fastrank.games.games import Members
 from fastrank.games.rows import Stage
 from fastrank.reading.reader import Reading, read_in_full
 from fastrank.reading.recognise import ColumnMap
 from fastrank.reading.sheets import Sheet
+from fastrank.sources import TableSource
+from fastrank.sources.side_tables import Aliases
 
 from .report import Report
 
@@ -27,27 +29,68 @@ _WRAPPER = textwrap.TextWrapper(
 
 
 def inspect(
-    source: Any,
+    source: TableSource | Iterable[TableSource],
     *,
     columns: ColumnMap | None = None,
-    aliases: Any = None,
-    members: Any = None,
+    aliases: Aliases | None = None,
+    members: Members | None = None,
     day_first: bool | None = None,
     timezone: str | None = None,
     sheet: str | int | None = None,
     layout: str | None = None,
 ) -> "Inspection":
-    """What `read`, given the same arguments, makes of the source."""
+    """Show what `read` makes of a source, so that a misreading shows before a ranking.
+
+    Parameters
+    ----------
+    source, columns, aliases, members, day_first, timezone, sheet, layout
+        As in `read`.
+
+    Returns
+    -------
+    Inspection
+
+    Examples
+    --------
+    >>> import io
+    >>> import fastrank as fr
+    >>> print(fr.inspect(io.StringIO("Host,Visitor,Score\\nAsh,Elm,2-1\\nElm,Oak,0-0\\n")))
+    file             the open file (2 rows)
+    layout           a table of games
+    columns          home=Host, away=Visitor, score=Score
+    seasons          unknown
+    dates            unknown
+    played games     2 (1 tied)
+    unplayed games   0
+    teams            3 (Ash, Elm, Oak)
+    outsiders        not marked; members says who belongs
+    separate groups  none
+    duplicates       none suspected
+    """
     reading = read_in_full(source, columns, aliases, day_first, timezone, sheet, layout)
     return Inspection(reading, reading.games.select(members=members))
 
 
 @dataclass(frozen=True, repr=False)
 class Inspection(Report):
-    """A table of `item` and `value`. An item may take several rows."""
+    """What `inspect` found, as a table of `item` and `value`. An item may take several rows.
+
+    Attributes
+    ----------
+    games : Games
+        The games that were read, after any selection.
+
+    Examples
+    --------
+    >>> import io
+    >>> import fastrank as fr
+    >>> found = fr.inspect(io.StringIO("winner,loser\\nAsh,Elm\\n"))
+    >>> dict(found.to_polars().rows())["teams"]
+    '2 (Ash, Elm)'
+    """
 
     reading: Reading
-    games: Games  # the reading's, after any selection
+    games: Games
 
     def to_polars(self) -> pl.DataFrame:
         return pl.DataFrame(self._facts, {"item": pl.String, "value": pl.String}, orient="row")
@@ -67,7 +110,7 @@ class Inspection(Report):
     @cached_property
     def _facts(self) -> list[tuple[str, str]]:
         sheets, games = self.reading.sheets, self.games
-        facts = [("file", f"{s.raw.name} ({counted(len(s), 'row')})") for s in sheets]
+        facts = [("file", f"{s.table.name} ({counted(len(s), 'row')})") for s in sheets]
         facts += dict.fromkeys(("layout", sheet.layout.title) for sheet in sheets)
         facts += dict.fromkeys(("columns", _roles(sheet)) for sheet in sheets)
         facts += [*_calendar(games), *_results(games), *_teams(games)]
@@ -130,7 +173,7 @@ def _teams(games: Games) -> Iterator[tuple[str, str]]:
             yield "separate groups", f"{group + 1}: {_named([teams[team] for team in within])}"
 
 
-def _named(teams: Any) -> str:
+def _named(teams: Sequence[object]) -> str:
     return f"{len(teams):,} ({some(teams)})" if len(teams) else "none"
 
 

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -77,7 +77,7 @@ class TextTable(RawTable):
         self.first_line = self._blank_lines + 1
         self.first_lines = list(islice(self.lines(self._blank_lines), HEAD_ROWS))
         self._separator = max(_SEPARATORS, key=self._regularity)
-        self.head = [_stripped(self._split(line, self._separator)) for line in self.first_lines]
+        self.head = [self._split(line, self._separator) for line in self.first_lines]
 
     def release(self) -> None:
         del self._text
@@ -115,11 +115,10 @@ class TextTable(RawTable):
 
     def _one_row_a_line(self, indices: list[int], skip: int) -> Cells | None:
         """The usual, strictly quoted case of a large file, which Polars reads; None for others."""
-        if len(self._text) < _polars_from_bytes:
+        loosely_quoted = any(f'{self._separator} "' in line for line in self.first_lines)
+        if len(self._text) < _polars_from_bytes or loosely_quoted:
             return None
         quoted = b'"' in self._text
-        if any(f'{self._separator} "' in line for line in self.first_lines):
-            return None
         try:
             scan = pl.scan_csv(
                 self._text,
@@ -169,7 +168,7 @@ class TextTable(RawTable):
         if self.ends_cleanly:
             return
         ending = self._text[-2 * MAX_LINE_BYTES - 2 :].split(b"\n")[-2:]
-        before, last = ending[0], ending[-1]
+        before, last = ending[0], ending[-1].rstrip(b" ")
         ours, theirs = (self._split(line.decode(), self._separator) for line in (last, before))
         in_quotes = last.count(b'"') % 2 and ours and last.endswith(f'"{ours[-1]}'.encode())
         if in_quotes or (last.strip() and not last.startswith(b"#") and len(ours) < len(theirs)):
@@ -179,19 +178,14 @@ class TextTable(RawTable):
         """How many of the first lines have the same number of cells, and that number."""
         lines = [line for line in self.first_lines if separator in line]
         widths = Counter(len(self._split(line, separator)) for line in lines)
-        return max(
-            ((count, width) for width, count in widths.items() if width > 1),
-            default=(0, separator == ","),
-        )
+        found = ((count, width) for width, count in widths.items() if width > 1)
+        return max(found, default=(0, separator == ","))
 
     @staticmethod
     def _split(line: str, separator: str) -> list[str]:
         line = line.replace("\r", "").rstrip("\n")
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-
-
-def _stripped(cells: Iterable[str]) -> list[str]:
-    return [cell.strip() for cell in cells]
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        return [cell.strip() for cell in cells]
 
 
 def _count_lines(text: bytes) -> int:

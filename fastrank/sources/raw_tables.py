@@ -1,5 +1,6 @@
 """Any source as a table of text cells, of which only the wanted columns are loaded."""
 
+import contextlib
 import io
 import os
 from collections.abc import Sequence
@@ -15,40 +16,39 @@ from fastrank.base.wording import some
 from . import files
 from .columns import Column, as_categories
 from .delimited import HEAD_ROWS, Cells, RawTable, TextTable
+from .types import TableSource
 
 _SPREADSHEET_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def open_table(source: Any, sheet: str | int | None = None) -> RawTable:
-    """`source` is a path, a URL, "-", an open file, or a pandas or Polars frame."""
+def open_table(source: TableSource, sheet: str | int | None = None) -> RawTable:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        raw: RawTable = _PolarsTable("the frame", source.lazy())
+        table: RawTable = _PolarsTable("the frame", source.lazy())
     elif is_frame(source):
-        raw = _PandasTable(source)
+        table = _PandasTable(source)
     elif isinstance(source, str | os.PathLike):
         location = os.fsdecode(source)
         name = "standard input" if location == "-" else location
-        raw = _from_bytes(files.load(location, name), name, sheet)
+        table = _from_bytes(files.load(location, name), name, sheet)
         if location != "-" and not files.is_url(location):
-            raw.path = os.path.expanduser(location)
+            table.path = os.path.expanduser(location)
     elif hasattr(source, "read"):
         path = getattr(source, "name", None)
         name = path if isinstance(path, str) else "the open file"
-        raw = _from_bytes(files.load(source, name), name, sheet)
+        table = _from_bytes(files.load(source, name), name, sheet)
     else:
         kind = type(source).__name__
         raise InputError(f"cannot read a {kind}: give a path, a URL, or a pandas or Polars frame")
-    if sheet is not None and not isinstance(raw, _SheetTable):
-        raise InputError(f"sheet is for spreadsheets, and {raw.name} is not one")
-    if not any(map(any, raw.head)):
-        raise InputError(f"{raw.name} is empty")
-    return raw
+    if sheet is not None and not isinstance(table, _SheetTable):
+        raise InputError(f"sheet is for spreadsheets, and {table.name} is not one")
+    if not any(map(any, table.head)):
+        raise InputError(f"{table.name} is empty")
+    return table
 
 
-def is_frame(source: Any) -> bool:
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return True
-    return hasattr(source, "iloc") and hasattr(source, "columns")
+def is_frame(source: object) -> bool:
+    is_pandas = hasattr(source, "iloc") and hasattr(source, "columns")
+    return is_pandas or isinstance(source, pl.DataFrame | pl.LazyFrame)
 
 
 def _from_bytes(data: bytes, name: str, sheet: str | int | None) -> RawTable:
@@ -79,7 +79,7 @@ class _PolarsTable(RawTable):
         try:
             return call()
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            raise InputError(f"cannot read {self.name}: {_first_line(error)}") from None
+            raise InputError(f"cannot read {self.name}: {error}".partition("\n")[0]) from None
 
 
 class _PandasTable(RawTable):
@@ -140,15 +140,10 @@ class _SheetTable(_PolarsTable):
 def _check_unpacked_size(data: bytes, name: str) -> None:
     import zipfile
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-    except (
-        zipfile.BadZipFile,
-        NotImplementedError,
-        ValueError,
-    ):  # .xls, or for fastexcel to refuse
-        return
+    size = 0
+    # What is no zip is an .xls file, or for fastexcel to refuse.
+    with contextlib.suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
     files.check_bytes(size, name)
 
 
@@ -159,7 +154,3 @@ def _chosen_sheet(names: list[str], sheet: str | int | None, name: str) -> str:
     if chosen is None:
         raise InputError(f"{name} has no sheet {sheet!r}; its sheets are {some(names, 20)}")
     return chosen
-
-
-def _first_line(error: BaseException) -> str:
-    return str(error).partition("\n")[0]

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastrank as fr
+from fastrank.base import checks
 from fastrank.games import build
 from fastrank.sources import delimited, files
 from fastrank.sources.side_tables import read_members, read_table
@@ -120,11 +121,12 @@ def test_limits(read, write, monkeypatch):
         fr.read(huge)
     with pytest.raises(fr.InputError, match="line 3: longer than 100,000 bytes"):
         read(SCORED + "x" * 100_001 + "\n")
-    monkeypatch.setattr(build, "MAX_TEAMS", 3)
+    for module in (build, checks):
+        monkeypatch.setattr(module, "MAX_TEAMS", 3)
     assert len(read(TABLE).names) == 3
     with pytest.raises(fr.InputError, match="4 teams is past the limit of 3"):
         read(SCORED + "C,D,1,0\n")
-    monkeypatch.setattr(build, "MAX_GAMES", 5)
+    monkeypatch.setattr(checks, "MAX_GAMES", 5)
     with pytest.raises(fr.InputError, match=r"games\.csv: 6 games is past the limit of 5"):
         read(SCORED + "not even parsed\n" * 5)
     monkeypatch.setattr(files, "MAX_BYTES", 10_000)

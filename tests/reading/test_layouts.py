@@ -6,7 +6,8 @@ import pytest
 
 import fastrank as fr
 from fastrank.games.rows import Stage
-from fastrank.reading.layouts import LAYOUTS, Layout
+from fastrank.reading.layouts import LAYOUTS
+from fastrank.reading.sheets import Layout
 from tests.reading.listing import days, listing
 
 CFBD_HEADER = (
