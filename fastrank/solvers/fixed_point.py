@@ -32,21 +32,15 @@ def fixed_point(
     """
     cost = entries + 20 * len(start)
     budget = min(max(_MOST_WORK / cost, 8 * _FIRST_ROUND), _MOST_PASSES)
-    made, length, residual = 0, _FIRST_ROUND, np.inf
-    while made < budget:
-        x, passes, residual = settle(data, start, TOLERANCE, length, True)
-        made += passes
-        if residual <= TOLERANCE:
-            return x, made, residual
-        if rescue is not None and (rescued := rescue(start, made * cost)) is not None:
-            return rescued[0], made + rescued[1], rescued[2]
-        x, passes, residual = settle(data, start, TOLERANCE, 2 * length, False)
-        made += passes
-        if residual <= TOLERANCE:
-            return x, made, residual
-        if not np.isfinite(residual):
-            break
+    made, length, residual = 0, _FIRST_ROUND, 1.0
+    while made < budget and np.isfinite(residual):
+        for mix, most in (True, length), (False, 2 * length):
+            x, passes, residual = settle(data, start, TOLERANCE, most, mix)
+            made += passes
+            if residual <= TOLERANCE:
+                return x, made, residual
+            work = made * cost if mix or np.isfinite(residual) else _MOST_WORK  # out of range
+            if rescue and (rescued := rescue(start, work)):
+                return rescued[0], made + rescued[1], rescued[2]
         start, length = x, min(2 * length, int(budget / 8))
-    if rescue is not None and (rescued := rescue(start, _MOST_WORK)) is not None:
-        return rescued[0], made + rescued[1], rescued[2]
     raise ConvergenceError(f"{name} did not converge in {made:,} passes (residual {residual:.1e})")

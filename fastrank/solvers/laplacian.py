@@ -1,10 +1,10 @@
-"""Solving (L + diag(ground)) x = b, where L is the Laplacian of a weighted schedule."""
+"""Solving (L + diag(excess)) x = b, where L is the Laplacian of a weighted schedule."""
 
 import numpy as np
 
 from fastrank.base.errors import ConvergenceError
 from fastrank.games import Games
-from fastrank.kernels.linear.laplacian import Factor, conjugate_gradients, jacobi
+from fastrank.kernels.linear.laplacian import conjugate_gradients, jacobi
 from fastrank.kernels.linear.pairs import SparseRows
 
 _PLAIN_PASSES, _FACTORED_PASSES = 400, 2000
@@ -19,10 +19,10 @@ class Laplacian:
     get an approximate Cholesky factor first.
     """
 
-    def __init__(self, games: Games, weights: SparseRows, ground: np.ndarray) -> None:
-        self._games, self._weights, self._ground = games, weights, ground
+    def __init__(self, games: Games, weights: SparseRows, excess: np.ndarray) -> None:
+        self._games, self._weights, self._excess = games, weights, excess
         self.passes, self.residual = 0, 0.0
-        self._factor, spread = jacobi(weights, ground)
+        self._factor, spread = jacobi(weights, excess)
         self._plain = True
         if spread > _WIDEST_PLAIN_RANGE:
             self._factorise()
@@ -30,11 +30,11 @@ class Laplacian:
     def solve(self, rhs: np.ndarray, tolerance: float, reduction: float = 0.0) -> np.ndarray:
         """x, to about `tolerance`, or until the residual has shrunk by the factor `reduction`.
 
-        A group with no ground must sum to 0 in b, and its level in x is arbitrary.
+        A group with no excess must sum to 0 in b, and its level in x is arbitrary.
         """
         most = _PLAIN_PASSES if self._plain else _FACTORED_PASSES
         x, passes, residual, settled = conjugate_gradients(
-            self._weights, self._ground, self._factor, rhs, tolerance, reduction, most
+            self._weights, self._excess, self._factor, rhs, tolerance, reduction, most
         )
         self.passes += passes
         if settled:
@@ -49,20 +49,15 @@ class Laplacian:
         return self.solve(rhs, tolerance, reduction)
 
     def _factorise(self) -> None:
-        self._factor = _sampled_factor(self._games.groups, self._weights, self._ground)
-        self._plain = False
+        from fastrank.kernels.linear.cholesky import sampled_factor
 
-
-def _sampled_factor(groups: np.ndarray, weights: SparseRows, ground: np.ndarray) -> Factor:
-    from fastrank.kernels.linear.cholesky import sampled_factor
-
-    start, _, weight = weights
-    rng = np.random.default_rng(0)
-    lateness = np.diff(start) + rng.random(len(groups))
-    # Rounding errors drain to the last team of a group, so that must be its best-connected one.
-    total = np.add.reduceat(weight, start[:-1].astype(int))
-    heaviest = np.zeros(groups.max() + 1)
-    np.maximum.at(heaviest, groups, total)
-    lateness[total == heaviest[groups]] += len(groups)
-    order = np.argsort(lateness).astype(np.uint32)
-    return sampled_factor(weights, ground, order, rng.random(2 * len(groups) + 101))
+        groups, (start, _, weight) = self._games.groups, self._weights
+        rng = np.random.default_rng(0)
+        priority = np.diff(start) + rng.random(len(groups))  # least degree first
+        # Rounding errors drain to a group's last team, so that must be its best-connected one.
+        total = np.add.reduceat(weight, start[:-1].astype(int))
+        heaviest = np.zeros(groups.max() + 1)
+        np.maximum.at(heaviest, groups, total)
+        priority[total == heaviest[groups]] += len(groups)
+        order, draws = np.argsort(priority).astype(np.uint32), rng.random(2 * len(groups) + 101)
+        self._factor, self._plain = sampled_factor(self._weights, self._excess, order, draws), False

@@ -12,7 +12,7 @@ from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column, team_column
 from fastrank.base.wording import counted, described
 from fastrank.games import Games, Name
-from fastrank.kernels.chains.what_if import row_ranks
+from fastrank.kernels.core.ranks import row_ranks
 from fastrank.methods.curves import ACCURACY, Curves, checked_grid, number_list
 from fastrank.methods.registry import require_games
 from fastrank.methods.walkers import Votes, net_order, net_votes

@@ -163,23 +163,12 @@ def update(teams: np.ndarray, graph: Graph, model: Model, beliefs: Beliefs) -> N
     """Update these teams in turn, each from the newest beliefs about its opponents."""
     nodes, mass, window, moments = beliefs.nodes, beliefs.mass, beliefs.window, beliefs.moments
     posterior, logs, stiffness = np.empty(nodes), np.empty(nodes), beliefs.stiffness
+    given = graph, model, beliefs
     messages, pitch = (mass, nodes) if graph.leave_out else (np.empty(nodes), 0)
     for team in teams:
         start, level, low, high = window[team, 0], window[team, 1], 0, 0
         for attempt in range(3 * LEVELS):
-            _evidence(
-                team,
-                start,
-                level,
-                graph,
-                model,
-                beliefs,
-                messages,
-                pitch,
-                posterior,
-                logs,
-                stiffness,
-            )
+            _evidence(team, start, level, *given, messages, pitch, posterior, logs, stiffness)
             better_start, better_level, low, high = _refit(posterior, start, level)
             if better_level == level or attempt == 3 * LEVELS - 1:
                 break

@@ -12,11 +12,7 @@ def merged_edges(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The arrays of a `Graph`. Side 2 g is game g at home, and side 2 g + 1 its mirror image."""
     count = 2 * len(home)
-    sides, team, key = (
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-    )
+    sides, team, key = np.empty((3, count), np.int64)
     for game in range(len(home)):
         at = 2 * game
         sides[at], team[at], key[at] = at, home[game], away[game] * kinds + kind[game]

@@ -116,9 +116,7 @@ def imbalance(
     shares: np.ndarray, home: np.ndarray, away: np.ndarray, to_home: np.ndarray, to_away: np.ndarray
 ) -> float:
     """The largest relative gap between a team's inflow and outflow, where those are in range."""
-    flows = np.empty((len(shares), 2))
-    for team in range(len(shares)):
-        flows[team, 0] = flows[team, 1] = 0.0
+    flows = np.zeros((len(shares), 2))
     for game in range(len(home)):
         there, back = shares[away[game]] * to_home[game], shares[home[game]] * to_away[game]
         flows[home[game], 0] += there - back

@@ -24,28 +24,9 @@ def relax(
 
 
 @kernel
-def strongest(
-    starts: np.ndarray, sources: np.ndarray, rates: np.ndarray, shares: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each node, the neighbour that sends it the most, and how much."""
-    best, most = np.empty(len(shares), np.int32), np.zeros(len(shares))
-    for node in range(len(shares)):
-        best[node] = sources[starts[node]]
-        for at in range(starts[node], starts[node + 1]):
-            flow = rates[at] * shares[sources[at]]
-            if flow > most[node]:
-                most[node] = flow
-                best[node] = sources[at]
-    return best, most
-
-
-@kernel
 def pair_off(order: np.ndarray, best: np.ndarray) -> tuple[np.ndarray, int]:
     """Clusters: each node in turn, if still alone, joins its `best`. Also how many there are."""
-    cluster = np.empty(len(best), np.int32)
-    for node in range(len(best)):
-        cluster[node] = -1
-    count = 0
+    cluster, count = np.full(len(best), -1, np.int32), 0
     for node in order:
         if cluster[node] < 0:
             if cluster[best[node]] < 0:
@@ -65,12 +46,3 @@ def lump(
         if slots[at] >= 0:
             flows[slots[at]] += rates[at] * shares[np.uint32(sources[at])]
     return flows
-
-
-@kernel
-def column_sums(size: int, sources: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    """Each node's rate of leaving."""
-    leaving = np.zeros(size)
-    for at in range(len(sources)):
-        leaving[np.uint32(sources[at])] += rates[at]
-    return leaving

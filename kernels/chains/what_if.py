@@ -1,36 +1,11 @@
-"""Ranks at every p of a sweep, and one team's standing with each game reversed."""
+"""One team's standing with each game reversed."""
 
 import numpy as np
 
-from ..core.jit import kernel, vector_kernel
+from ..core.jit import vector_kernel
 
 _ROUNDING = 2e-15  # relative, in numbers that were found without subtracting
 _ERROR = 1e-10
-
-
-@kernel
-def row_ranks(
-    keys: np.ndarray, slack: np.ndarray, rising: np.ndarray, section: np.ndarray, sections: int
-) -> np.ndarray:
-    """The ranks that `shared_ranks` gives, for each row; `rising` sorts it. Section -1 gets 0."""
-    ranks = np.zeros(keys.shape, np.int32)
-    head, seen = np.empty(sections, np.int64), np.empty(sections, np.int64)
-    for row in range(len(keys)):
-        for own in range(sections):
-            seen[own] = 0
-        for place in range(keys.shape[1] - 1, -1, -1):
-            team = rising[row, place]
-            own = section[team]
-            if own >= 0:
-                lead = head[own] if seen[own] else team
-                seen[own] += 1
-                gap = keys[row, lead] - keys[row, team]
-                if lead == team or gap > slack[row, lead] + slack[row, team]:
-                    head[own] = team
-                    ranks[row, team] = seen[own]
-                else:
-                    ranks[row, team] = ranks[row, lead]
-    return ranks
 
 
 @vector_kernel

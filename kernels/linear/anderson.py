@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..core.jit import inline, vector_kernel
-from ..core.norms import largest_size
 
 _MEMORY = 6
+History = tuple[np.ndarray, np.ndarray, np.ndarray]
 Step = Callable[[Any, np.ndarray, np.ndarray], None]  # step(data, x, out) writes x's image
 FixedPoint = tuple[np.ndarray, int, float]  # the last image, the passes made and the residual
 
@@ -18,43 +18,41 @@ def iterate(
     step: Step, data: Any, x: np.ndarray, tolerance: float, most: int, mix: bool
 ) -> FixedPoint:
     """Iterate from x until no entry moves by more than `tolerance` (relative, above 1)."""
-    x, image, work = x.copy(), np.empty(len(x)), np.empty(len(x))
-    # Differences between passes, of the move and of the image. A last row holds the pass before.
-    moves, images = np.empty((_MEMORY + 1, len(x))), np.empty((_MEMORY + 1, len(x)))
-    gram = np.zeros((_MEMORY, _MEMORY))
+    x, image, history = x.copy(), np.empty(len(x)), empty_history(len(x), _MEMORY)
     passes = 0
     while True:
         step(data, x, image)
         passes += 1
-        residual = _distance(x, image, work)
+        residual = total = 0.0
+        for i in range(len(x)):
+            residual = max(residual, abs(image[i] - x[i]) / max(1.0, abs(image[i])))
+            total += image[i]
+        if not np.isfinite(total):
+            residual = np.inf
         if residual <= tolerance or passes == most or residual == np.inf:
-            break
+            return image, passes, residual
         if mix:
-            _extrapolate(x, image, moves, images, gram, passes - 1)
+            extrapolate(x, image, history, passes - 1)
         else:
             x, image = image, x
-    return image, passes, residual
 
 
 @vector_kernel
-def _distance(x: np.ndarray, image: np.ndarray, work: np.ndarray) -> float:
-    for i in range(len(x)):
-        work[i] = (image[i] - x[i]) / max(1.0, abs(image[i]))
-    return largest_size(work)
+def empty_history(size: int, memory: int) -> History:
+    """Changes between passes in the move and in the image, and the first's inner products.
+
+    A last row holds the pass before.
+    """
+    return np.empty((memory + 1, size)), np.empty((memory + 1, size)), np.empty((memory, memory))
 
 
 @vector_kernel
-def _extrapolate(
-    x: np.ndarray,
-    image: np.ndarray,
-    moves: np.ndarray,
-    images: np.ndarray,
-    gram: np.ndarray,
-    earlier: int,
-) -> None:
-    """Replace x by the mixture of recent images whose mixed move is least."""
-    newest, count = (earlier - 1) % _MEMORY, min(earlier, _MEMORY)
-    move, last_image = moves[_MEMORY], images[_MEMORY]
+def extrapolate(x: np.ndarray, image: np.ndarray, history: History, earlier: int) -> None:
+    """Replace x by the mixture of its image and `earlier` ones whose mixed move is least."""
+    moves, images, gram = history
+    memory = len(gram)
+    newest, count = (earlier - 1) % memory, min(earlier, memory)
+    move, last_image = moves[memory], images[memory]
     move_change, image_change = moves[newest], images[newest]
     for i in range(len(x)):
         latest = image[i] - x[i]
@@ -63,7 +61,7 @@ def _extrapolate(
         image_change[i] = image[i] - last_image[i]
         x[i] = last_image[i] = image[i]
 
-    system = np.empty((_MEMORY, _MEMORY + 1))
+    system = np.empty((memory, memory + 1))
     for a in range(count):
         overlap = pull = 0.0
         change = moves[a]

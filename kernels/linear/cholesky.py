@@ -13,7 +13,7 @@ from .pairs import SparseRows
 
 @kernel
 def sampled_factor(
-    table: SparseRows, ground: np.ndarray, order: np.ndarray, draws: np.ndarray
+    table: SparseRows, excess: np.ndarray, order: np.ndarray, draws: np.ndarray
 ) -> Factor:
     """Eliminates the teams in `order`. `draws` are uniform numbers, used in a circle."""
     start, opponent, weight = table
@@ -23,7 +23,7 @@ def sampled_factor(
         turn_of[order[turn]] = turn
     # Each edge waits in a linked list of whichever end goes first.
     head, following = np.full(size, -1), np.empty(len(weight), np.int64)
-    far, edge_weight, ground = opponent.copy(), weight.copy(), ground.copy()
+    far, edge_weight, excess = opponent.copy(), weight.copy(), excess.copy()
     for team in range(size):
         for edge in range(np.int64(start[team]), np.int64(start[team + 1])):
             if turn_of[team] < turn_of[far[edge]]:
@@ -32,7 +32,8 @@ def sampled_factor(
     inverse, first = np.zeros(size), np.zeros(size + 1, np.uint32)
     neighbour, share = np.empty(len(weight) + size, np.uint32), np.empty(len(weight) + size)
     edges, place = np.empty(size, np.int64), np.full(size, -1)
-    weights, beyond = np.empty(size), np.empty(size + 1)
+    # `heavier[k]` sums the weights from the k-th lightest on.
+    weights, heavier = np.empty(size), np.empty(size + 1)
     used = 0
     for turn in range(size):
         team, count = order[turn], 0
@@ -44,32 +45,30 @@ def sampled_factor(
             weights[place[far[edge]]] += edge_weight[edge]
             edge = following[edge]
         if used + count > len(share):
-            neighbour, share = (
-                np.concatenate((neighbour, neighbour)),
-                np.concatenate((share, share)),
-            )
+            neighbour = np.concatenate((neighbour, neighbour))
+            share = np.concatenate((share, share))
         rising = np.argsort(weights[:count], kind="mergesort")
-        beyond[count] = 0.0
+        heavier[count] = 0.0
         for k in range(count - 1, -1, -1):
-            beyond[k] = beyond[k + 1] + weights[rising[k]]
-        pivot = beyond[0] + ground[team]
+            heavier[k] = heavier[k + 1] + weights[rising[k]]
+        pivot = heavier[0] + excess[team]
         inverse[team] = 1 / pivot if pivot > 0 else 0.0
         for k in range(count):
             other = far[edges[rising[k]]]
             neighbour[used + k], share[used + k] = other, weights[rising[k]] * inverse[team]
-            ground[other] += share[used + k] * ground[team]
+            excess[other] += share[used + k] * excess[team]
             place[other] = -1
         for k in range(count - 1):
-            target = draws[(used + k) % len(draws)] * beyond[k + 1]
+            target = draws[(used + k) % len(draws)] * heavier[k + 1]
             low, high = k + 1, count - 1
             while low < high:
                 middle = (low + high + 1) // 2
-                low, high = (middle, high) if beyond[middle] > target else (low, middle - 1)
+                low, high = (middle, high) if heavier[middle] > target else (low, middle - 1)
             near, other = neighbour[used + k], neighbour[used + low]
             if turn_of[near] > turn_of[other]:
                 near, other = other, near
             edge = edges[k]
-            far[edge], edge_weight[edge] = other, share[used + k] * beyond[k + 1]
+            far[edge], edge_weight[edge] = other, share[used + k] * heavier[k + 1]
             following[edge], head[near] = head[near], edge
         used += count
         first[turn + 1] = used

@@ -1,9 +1,11 @@
-"""Conjugate gradients on a weighted graph's Laplacian plus a diagonal."""
+"""Conjugate gradients on L + diag(excess), where L is a weighted graph's Laplacian.
+
+`excess` is each row's diagonal excess: its diagonal less its other entries' sizes.
+"""
 
 import numpy as np
 
 from ..core.jit import kernel, vector_kernel
-from ..core.norms import largest_size
 from .pairs import SparseRows
 
 # The order of elimination, one over each pivot, and each eliminated team's shares by neighbour.
@@ -11,13 +13,13 @@ Factor = tuple[np.ndarray, np.ndarray, SparseRows]
 
 
 @kernel
-def jacobi(table: SparseRows, ground: np.ndarray) -> tuple[Factor, float]:
+def jacobi(table: SparseRows, excess: np.ndarray) -> tuple[Factor, float]:
     """The factor that only divides by the diagonal, and the largest weight over the smallest."""
     start, opponent, weight = table
-    inverse = np.empty(len(ground))
+    inverse = np.empty(len(excess))
     least, most = np.inf, 0.0
-    for team in range(len(ground)):
-        total = ground[team]
+    for team in range(len(excess)):
+        total = excess[team]
         for entry in range(start[team], start[team + 1]):
             total += weight[entry]
             least, most = min(least, weight[entry]), max(most, weight[entry])
@@ -26,13 +28,13 @@ def jacobi(table: SparseRows, ground: np.ndarray) -> tuple[Factor, float]:
 
 
 @kernel
-def _multiply(table: SparseRows, ground: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
+def _multiply(table: SparseRows, excess: np.ndarray, x: np.ndarray, out: np.ndarray) -> float:
     """Sets `out` to the matrix times x and returns x . out. Differences keep light edges exact."""
     start, opponent, weight = table
     energy = 0.0
     for team in range(len(x)):
         own = x[team]
-        total = ground[team] * own
+        total = excess[team] * own
         for entry in range(start[team], start[team + 1]):
             total += weight[entry] * (own - x[opponent[entry]])
         out[team] = total
@@ -59,7 +61,7 @@ def _substitute(factor: Factor, x: np.ndarray) -> None:
 @vector_kernel
 def conjugate_gradients(
     table: SparseRows,
-    ground: np.ndarray,
+    excess: np.ndarray,
     factor: Factor,
     rhs: np.ndarray,
     tolerance: float,
@@ -80,16 +82,19 @@ def conjugate_gradients(
         for team in range(size):
             work[team] = left[team]
         _substitute(factor, work)
-        now, residual = 0.0, largest_size(work)
+        now, residual = 0.0, 0.0
         for team in range(size):
             now += left[team] * work[team]
-        if passes == 0 and residual < np.inf:
+            residual = max(residual, abs(work[team]))
+        if not np.isfinite(now):
+            return x, passes, np.inf, False
+        if passes == 0:
             tolerance = max(tolerance, reduction * residual)
-        if residual <= tolerance or passes == most or residual == np.inf:
+        if residual <= tolerance or passes == most:
             return x, passes, residual, residual <= tolerance
         for team in range(size):
             direction[team] = work[team] + now / before * direction[team]
-        length = now / _multiply(table, ground, direction, work)
+        length = now / _multiply(table, excess, direction, work)
         for team in range(size):
             x[team] += length * direction[team]
             left[team] -= length * work[team]

@@ -66,10 +66,8 @@ def _by_grid(
     """Where the same teams meet again and again, a full grid is smaller than the list of games."""
     value, met = np.zeros(size * size), np.zeros(size * size, np.bool_)
     for game in range(len(home)):
-        cell, mirror = (
-            np.uint64(home[game] * size + away[game]),
-            np.uint64(away[game] * size + home[game]),
-        )
+        cell = np.uint64(home[game] * size + away[game])
+        mirror = np.uint64(away[game] * size + home[game])
         value[cell] += to_home[game]
         value[mirror] += to_away[game]
         met[cell] = met[mirror] = keep_zeros

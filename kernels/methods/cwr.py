@@ -40,10 +40,8 @@ def _damped_step(system: CwrSystem, y: np.ndarray, out: np.ndarray) -> None:
     total, swing = surplus(system, y, out)
     for group in range(len(sizes)):
         kept = swing[group] / 2 + total[group] / 8 + 1e-100
-        total[group], swing[group] = (
-            sizes[group] / (total[group] + kept),
-            kept / (total[group] + kept),
-        )
+        whole = total[group] + kept
+        total[group], swing[group] = sizes[group] / whole, kept / whole
     for team in range(len(y)):
         out[team] = total[groups[team]] * out[team] + swing[groups[team]] * y[team]
 

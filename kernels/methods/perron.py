@@ -9,10 +9,8 @@ from ..core.jit import kernel
 from ..linear.anderson import FixedPoint, iterate
 from ..linear.pairs import SparseRows, row_product
 
-Blocks = tuple[
-    SparseRows, np.ndarray, np.ndarray
-]  # the matrix, each team's group, the groups' sizes
-_STRIDE = 0.8  # a full power step would swing for ever on a bipartite schedule
+Blocks = tuple[SparseRows, np.ndarray, np.ndarray]  # the matrix, each team's group, their sizes
+_DAMPING = 0.8  # a full power step would swing for ever on a bipartite schedule
 
 
 @kernel
@@ -28,9 +26,9 @@ def _power_step(blocks: Blocks, logs: np.ndarray, out: np.ndarray) -> None:
         after[groups[team]] += out[team]
     for group in range(len(sizes)):
         growth = np.log(after[group] / before[group])
-        after[group] = _STRIDE * growth + np.log(before[group] / sizes[group])
+        after[group] = _DAMPING * growth + np.log(before[group] / sizes[group])
     for team in range(len(x)):
-        out[team] = logs[team] + _STRIDE * np.log(out[team] / x[team]) - after[groups[team]]
+        out[team] = logs[team] + _DAMPING * np.log(out[team] / x[team]) - after[groups[team]]
 
 
 @kernel

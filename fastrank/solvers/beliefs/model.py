@@ -14,7 +14,7 @@ PRIOR_DEVIATIONS = 5  # a grid this wide each way cuts nothing off
 _LEAST_LIKELIHOOD = 1e-30
 # Ends are corrected to high order only where nodes are this close, in noises. Further apart, the
 # correction would reach into the bulk of a posterior and do more harm than good.
-_FINE_SPACING, _END_ORDER = 0.15, 8
+_FINE_SPACING, _FINE_DECAYS = 0.15, np.linspace(-0.2, 0.2, 8)  # the decays are from node to node
 _TAIL_DECAY = 0.11  # of a posterior's logarithm, from one bin to the next at the grid's end
 
 # The order in which each level stores the differences, and where each one then is.
@@ -59,17 +59,18 @@ class Grid:
         return density / density.sum()
 
     def model(self) -> Model:
-        orders = [
-            _END_ORDER if self.step * 2**level < _FINE_SPACING * self.noise else 0
-            for level in range(LEVELS)
-        ]
         return Model(
             _likelihood(self.step / self.noise, self.home / self.noise),
             _PLACES,
             np.append(self.prior(), np.zeros(REACH - BINS)),
             (self.step / self.prior_sd) ** 2,
             self.prior_mean * self.step / self.prior_sd**2,
-            np.array([_quadrature(2**level, order) for level, order in enumerate(orders)]),
+            np.array(
+                [
+                    _quadrature(2**k, self.step * 2**k < _FINE_SPACING * self.noise)
+                    for k in range(LEVELS)
+                ]
+            ),
         )
 
 
@@ -102,25 +103,12 @@ def aligned(rows: int, columns: int) -> np.ndarray:
 
 
 @functools.cache
-def _quadrature(stride: int, order: int) -> np.ndarray:
-    """Weights on every `stride`-th bin whose sum is the sum over all bins (Gregory's method).
-
-    With D the forward difference between nodes, summing the bins from an end exceeds `stride`
-    times summing the nodes by stride (1 - 1/g) / D, where g = stride ((1 + D)^(1/stride) - 1) / D.
-    """
-    if not order:
-        weights = np.ones(REACH)
-        # The weight that is exact for an exponential tail, at the steepness that tails have there.
-        end = 1 / -np.expm1(-_TAIL_DECAY * stride) - 1 / (stride * np.expm1(_TAIL_DECAY))
-        weights[[0, BINS - 1]] = end
-        return weights
-    g = np.cumprod([1.0] + [(1 / stride - k) / (k + 1) for k in range(1, order + 1)])
-    inverse = [1.0]
-    for k in range(1, order + 1):
-        inverse.append(-np.dot(g[1 : k + 1], inverse[::-1]))
-    weights = np.ones(REACH)
-    for k in range(order):
-        for node in range(k + 1):
-            correction = -inverse[k + 1] * math.comb(k, node) * (-1) ** (k - node)
-            weights[[node * stride, BINS - 1 - node * stride]] += correction
-    return weights
+def _quadrature(stride: int, fine: bool) -> np.ndarray:
+    """Weights on every `stride`-th bin, corrected at both ends to sum exponentials exactly."""
+    decay = _FINE_DECAYS if fine else np.array([_TAIL_DECAY * stride])
+    missed = 1 / np.expm1(-decay) - 1 / (stride * np.expm1(-decay / stride))
+    ends = np.zeros(BINS)
+    ends[::stride][: len(decay)] = np.linalg.solve(
+        np.vander(np.exp(-decay), increasing=True), missed
+    )
+    return np.append(1 + ends + ends[::-1], np.ones(REACH - BINS))

@@ -13,7 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fastrank.kernels.chains.elimination import SAFE, gth
-from fastrank.kernels.chains.relaxation import column_sums, lump, pair_off, relax, strongest
+from fastrank.kernels.chains.relaxation import lump, pair_off, relax
+from fastrank.kernels.linear.anderson import empty_history, extrapolate
 
 _ERROR = 5e-11
 _SETTLED = 3e-13
@@ -40,7 +41,7 @@ def iterate(inflow: csr_array, *, lumped: bool, limit: int) -> tuple[np.ndarray,
     at random, and count only if the iteration brings every one back to within `_ERROR`.
     """
     size = inflow.shape[0]
-    leaving = column_sums(size, inflow.indices, inflow.data)
+    leaving = inflow.T @ np.ones(size)
     chain = inflow.indptr, inflow.indices, inflow.data, leaving
     shares, levels = 1 / leaving, []
     relax(*chain, shares, 10)
@@ -75,10 +76,8 @@ def _accelerated(
     chain: tuple[np.ndarray, ...], levels: list[_Level], shares: np.ndarray
 ) -> Iterator[tuple[np.ndarray, float]]:
     """Cycles with Anderson mixing of the logarithms: each one's shares and its largest change."""
-    # einsum, unlike BLAS, starts no threads under a caller's own.
-    turns, moves = np.empty((2, _MEMORY, len(shares)))
-    gram = np.zeros((_MEMORY, _MEMORY))
-    held, before, least = 0, None, np.inf
+    history, logs = empty_history(len(shares), _MEMORY), np.zeros(len(shares))
+    held, least = 0, np.inf
     while True:
         cycled = _cycle(chain, levels, shares)
         step = np.log(cycled / shares)
@@ -86,21 +85,12 @@ def _accelerated(
         change = float(np.abs(step).max())
         yield cycled, change
         if change > 0.5 or change > 100 * least:  # too far out for a linear model
-            held, before, least = 0, None, np.inf
-        least = min(least, change)
-        shares = cycled
-        if before is not None:
-            slot, held = held % _MEMORY, held + 1
-            used = min(held, _MEMORY)
-            np.subtract(step, before[0], out=turns[slot])
-            np.log(cycled / before[1], out=moves[slot])
-            moves[slot] -= moves[slot].mean()
-            gram[slot, :used] = gram[:used, slot] = np.einsum("ij,j", turns[:used], turns[slot])
-            scale = 1 / np.sqrt(gram.diagonal()[:used] + 1e-300)
-            system = gram[:used, :used] * np.outer(scale, scale) + 1e-13 * np.eye(used)
-            mix = scale * np.linalg.solve(system, scale * np.einsum("ij,j", turns[:used], step))
-            shares = cycled * np.exp(np.clip(np.einsum("i,ij", -mix, moves[:used]), -2, 2))
-        before = step, cycled
+            held, least, logs = 0, np.inf, np.zeros(len(shares))
+        image = logs + step
+        extrapolate(logs, image, history, held)
+        leap = np.clip(logs - image, -2, 2)
+        held, least = held + 1, min(least, change)
+        shares, logs = cycled * np.exp(leap), image + leap
 
 
 def _cycle(chain: tuple[np.ndarray, ...], levels: list[_Level], shares: np.ndarray) -> np.ndarray:
@@ -113,7 +103,7 @@ def _cycle(chain: tuple[np.ndarray, ...], levels: list[_Level], shares: np.ndarr
         relax(starts, sources, rates, leaving, shares, 1)
         level, count = levels[0], len(levels[0].starts) - 1
         flows = lump(sources, rates, shares, level.slots, len(level.sources))
-        coarse = level.starts, level.sources, flows, column_sums(count, level.sources, flows)
+        coarse = level.starts, level.sources, flows, np.bincount(level.sources, flows, count)
         shares *= _cycle(coarse, levels[1:], np.ones(count))[level.cluster]
     relax(starts, sources, rates, leaving, shares, _PASSES)
     return shares
@@ -124,8 +114,10 @@ def _clusters(chain: tuple[np.ndarray, ...], shares: np.ndarray) -> list[_Level]
     starts, sources, rates = chain
     levels = []
     while len(shares) > _COARSEST:
-        best, flow = strongest(starts, sources, rates, shares)
-        cluster, count = pair_off(np.argsort(-flow), best)
+        flows = rates * shares[sources]
+        most = np.maximum.reduceat(flows, starts[:-1])
+        best = np.maximum.reduceat(sources * (flows == most.repeat(np.diff(starts))), starts[:-1])
+        cluster, count = pair_off(np.argsort(-most), best)
         into, out_of = np.repeat(cluster, np.diff(starts)), cluster[sources]
         between = into != out_of
         pairs = into[between] * np.int64(count) + out_of[between]

@@ -30,11 +30,8 @@ def sparse_log_shares(
     """The logarithms of the group's shares, and the cycles of iteration that they took."""
     rates = np.concatenate([to_home, to_away])
     rates = np.maximum(rates / rates.max(), np.finfo(float).smallest_subnormal)  # p may underflow
-    ends = (
-        np.concatenate([away, home], dtype=np.int32),
-        np.concatenate([home, away], dtype=np.int32),
-    )
-    chain = _Reduction(csr_array((rates, ends), (size, size)))
+    ends = np.concatenate([[away, home], [home, away]], axis=1, dtype=np.int32)
+    chain = _Reduction(csr_array((rates, tuple(ends)), (size, size)))
     del rates, ends
     found = next(filter(None, _attempts(chain)), None)
     if not found:
@@ -48,7 +45,6 @@ def sparse_log_shares(
 def _attempts(chain: "_Reduction") -> Iterator[tuple[np.ndarray, int] | None]:
     """The shares of what is left of the chain, or None, by ever more costly means."""
     chain.shrink(_QUICK_DENSE, most_degree=3)
-    yield chain.dense(_QUICK_DENSE)
     if chain.depth() > _THIN:
         chain.shrink(_QUICK_DENSE, room=min(chain.entries + 500_000, _MOST_RATES))
     else:
@@ -57,7 +53,6 @@ def _attempts(chain: "_Reduction") -> Iterator[tuple[np.ndarray, int] | None]:
     yield chain.iterated(lumped=True, limit=240)
     chain.shrink(_LATE_DENSE, room=_MOST_RATES)
     yield chain.dense(_MOST_DENSE)
-    yield chain.iterated(lumped=True, limit=240)
     chain.shrink(1, room=_MOST_RATES)
     yield chain.dense(1)
 
@@ -101,9 +96,8 @@ class _Reduction:
             low = low[np.argsort(degree[low], kind="stable")]
             gone = independent(self.starts, self.targets, low)
             # One round may add no more than the room, even if none of its new rates coincide.
-            gone[low[np.cumsum(degree[low] ** 2 * gone[low]) > max(room, degree.min() ** 2)]] = (
-                False
-            )
+            added = np.cumsum(degree[low] ** 2 * gone[low])
+            gone[low[added > max(room, degree.min() ** 2)]] = False
             self._eliminate(gone, degree[gone])
 
     def _eliminate(self, gone: np.ndarray, degree: np.ndarray) -> None:
