@@ -16,6 +16,7 @@ lint: .venv-lint/ready
 	.venv-lint/bin/ruff check .
 	.venv-lint/bin/ruff format --check .
 	.venv-lint/bin/mypy
+	.venv-lint/bin/lint-imports
 
 # ARGS go to `python -m bench`. FASTRANK_DATA names the folder of real game files.
 bench: .venv-bench/ready

@@ -1,5 +1,3 @@
-import typing
-
 from .base.errors import ConvergenceError as ConvergenceError
 from .base.errors import FastrankError as FastrankError
 from .base.errors import InputError as InputError
@@ -11,21 +9,37 @@ from .forecasts.result import Forecast as Forecast
 from .forecasts.run import forecast as forecast
 from .games import Games as Games
 from .games.synthetic import synthetic as synthetic
+from .methods.bayesian import bayes as bayes
+from .methods.bayesian import sortacus as sortacus
+from .methods.bcs import bcs as bcs
+from .methods.bradley_terry import bradley_terry as bradley_terry
+from .methods.colley import colley as colley
+from .methods.contract import method as method
+from .methods.cwr import cwr as cwr
+from .methods.keener import keener as keener
+from .methods.keener import keller as keller
+from .methods.least_squares import least_squares as least_squares
+from .methods.lrmc import ln_mlrmc as ln_mlrmc
+from .methods.lrmc import lrmc as lrmc
+from .methods.lrmc import mlrmc as mlrmc
 from .methods.lrmc_fit import fit_lrmc as fit_lrmc
+from .methods.pagerank import pagerank as pagerank
+from .methods.rpi import rpi as rpi
+from .methods.walkers import random_walk as random_walk
+from .methods.walkers import rwfl as rwfl
 from .reading import read as read
 from .results.inspection import inspect as inspect
-from .results.matchups import predict as predict
 from .results.ranking import Ranking as Ranking
+from .results.ranking import predict as predict
 from .studies.result import Study as Study
 from .studies.run import study as study
 from .sweeps.explain import Explanation as Explanation
 from .sweeps.explain import explain as explain
 from .sweeps.leverage import Leverage as Leverage
 from .sweeps.leverage import leverage as leverage
-from .sweeps.sweep import Sweep as Sweep
+from .sweeps.result import Sweep as Sweep
 from .sweeps.sweep import sweep as sweep
 from .walkers import Simulation as Simulation
 from .walkers import simulate as simulate
 
-# Every method in the registry is an attribute too.
-def __getattr__(name: str) -> typing.Callable[..., Ranking]: ...
+__version__: str

@@ -2,20 +2,13 @@
 
 import atexit
 import gc
-import threading
-
-_LOADING_SECONDS = 2
 
 
 def start() -> None:
     # Searching the libraries' objects for garbage, as they load and at exit, would take a third
     # of a short run.
-    gc.disable()
-    timer = threading.Timer(_LOADING_SECONDS, gc.enable)
-    timer.daemon = True
-    timer.start()
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-
     from .cli import main
 
     main()

@@ -13,7 +13,6 @@ import numpy as np
 import fastrank as fr
 from fastrank.games import Games, Rows, Stage
 from fastrank.methods.cwr import Constants
-from fastrank.results.matchups import matchups
 
 LRMC_SEASONS = range(1983, 2002)  # before the bowls that the methods are checked on
 CWR_SEASONS = range(1999, 2004)  # as Fainmesser, Fershtman and Gandal did
@@ -35,7 +34,9 @@ def log_losses(ranking: fr.Ranking, season: Games, rows: Rows) -> np.ndarray:
     """For games of `season` between two of its members."""
     rows = rows.take(np.maximum(rows.home, rows.away) < len(season.teams) - season.field.pooled)
     home, away = ([season.teams[team] for team in side] for side in (rows.home, rows.away))
-    chances = matchups(ranking, home, away, 1 - rows.neutral).chances
+    chances = fr.predict(
+        ranking, home, away, venue=np.where(rows.neutral, "neutral", "home")
+    ).chances
     return -rows.result * np.log(chances) - (1 - rows.result) * np.log1p(-chances)
 
 

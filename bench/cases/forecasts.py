@@ -44,9 +44,9 @@ def numpy_seasons(fitted, sims):
         return strength * (size / (strength @ strength)) ** 0.5
 
     def play(rates, home, away, edge, hosted):
-        won = rng.logistic(size=len(edge)) < edge
+        won = rng.normal(size=len(edge)) < edge
         sign = 2 * won - 1
-        band = np.minimum(np.maximum(sign * edge / 0.75 + 2, 0), 7).astype(int)
+        band = np.minimum(np.maximum(sign * edge / 0.45 + 2, 0), 7).astype(int)
         add(rates, home, away, sign * model.margins[band, rng.integers(32, size=len(edge))], hosted)
         return np.where(won, home, away)
 

@@ -2,12 +2,36 @@
 
 
 class FastrankError(ValueError):
-    """Base of every error that the command prints without a traceback."""
+    """Base of every error that the command prints without a traceback.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> issubclass(fr.FastrankError, ValueError)
+    True
+    """
 
 
 class InputError(FastrankError):
-    """A file, table or option is wrong; the message names the cause and the place."""
+    """A file, table or option is wrong; the message names the cause and the place.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> try:
+    ...     fr.synthetic(teams=1)
+    ... except fr.InputError as error:
+    ...     print(error)
+    teams must be a whole number of at least 2, not 1
+    """
 
 
 class ConvergenceError(FastrankError):
-    """An iteration could not reach its stated accuracy."""
+    """An iteration could not reach its stated accuracy.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> issubclass(fr.ConvergenceError, fr.FastrankError)
+    True
+    """

@@ -9,10 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .errors import InputError
 from .names import Name
 
 if TYPE_CHECKING:
+    import pandas as pd
     import polars as pl
+
+
+def as_pandas(frame: "pl.DataFrame") -> "pd.DataFrame":
+    try:
+        import pandas as pd
+    except ImportError:
+        raise InputError("to_pandas needs pandas: pip install pandas") from None
+    return pd.DataFrame(frame.to_dict(as_series=False))
 
 
 def team_column(teams: Sequence[Name]) -> "pl.Series":

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+import fastrank
 from fastrank.base.errors import InputError
 from fastrank.base.wording import printable
 
@@ -22,6 +23,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"fastrank {fastrank.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 Threads = Annotated[int | None, typer.Option(help="Threads to use.  [default: every core]")]

@@ -1,5 +1,6 @@
 """Several rankings of the same games, side by side."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,14 +8,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import team_column
 from fastrank.base.wording import counted, printable, record_labels
 from fastrank.games import Games, Name
-from fastrank.games.field import repeats
-from fastrank.methods.registry import find_method, require_games, share_options, usable_methods
+from fastrank.methods.contract import Method, Options, require_games
+from fastrank.methods.registry import Methods, listed_methods, share_options
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report, text_table
+from fastrank.results.standings import contradicted, teams_around
 
 if TYPE_CHECKING:
     import polars as pl
@@ -53,7 +56,9 @@ class Comparison(Report):
         """Spearman's, [method, method], within groups; NaN for a method that ties every team."""
         groups = self.games.groups[self.nodes]
         # The teams ahead less the teams behind is twice a mid-rank's distance from the middle.
-        centred = np.array([np.subtract(*_around(ranks, groups)) for ranks in self.ranks.T], float)
+        centred = np.array(
+            [np.subtract(*teams_around(ranks, groups)) for ranks in self.ranks.T], float
+        )
         products = centred @ centred.T
         lengths = np.sqrt(np.where(products.diagonal() > 0, products.diagonal(), np.nan))
         return np.clip(products / np.outer(lengths, lengths), -1, 1)
@@ -61,12 +66,10 @@ class Comparison(Report):
     @cached_property
     def _verdicts(self) -> tuple[int, list[int]]:
         """The decided games between these teams, and those that each method contradicts."""
-        rows, place = self.games.played, np.full(len(self.games.teams), -1)
-        place[self.nodes] = np.arange(len(self.nodes))
-        home, away = place[rows.home], place[rows.away]
-        count = repeats(rows) * ((home >= 0) & (away >= 0) & (rows.result != 0.5))
-        winner, loser = np.where(rows.result == 1, (home, away), (away, home))
-        return int(count.sum()), [int(count[r[winner] > r[loser]].sum()) for r in self.ranks.T]
+        ranks = np.zeros((len(self.rankings), len(self.games.teams)), int)
+        ranks[:, self.nodes] = self.ranks.T
+        upsets, decided = contradicted(self.games, ranks)
+        return int(decided[0]), upsets.tolist()
 
     @property
     def contradictions(self) -> dict[str, int]:
@@ -77,11 +80,11 @@ class Comparison(Report):
         """For each method, the results that it contradicts, and its correlation with the others."""
         import polars as pl
 
-        decided, contradicted = self._verdicts
+        decided, upsets = self._verdicts
         table = {
             "method": self.methods,
-            "contradicted": contradicted,
-            "share": np.array(contradicted) / (decided or np.nan),
+            "contradicted": upsets,
+            "share": np.array(upsets) / (decided or np.nan),
             **dict(zip(self.methods, self.correlations, strict=True)),
         }
         return pl.DataFrame(table, nan_to_null=True)
@@ -91,7 +94,7 @@ class Comparison(Report):
 
         groups = self.games.groups[self.nodes]
         table: dict[str, Any] = {
-            "rank": _around(self.ranks.sum(axis=1), groups)[0] + 1,
+            "rank": teams_around(self.ranks.sum(axis=1), groups)[0] + 1,
             "team": team_column(self.teams),
             "mean_rank": self.mean_ranks,
             **dict(zip(self.methods, self.ranks.T, strict=True)),
@@ -126,9 +129,14 @@ class Comparison(Report):
 
     def plot(self, top: int = 25) -> "Figure":
         """Each leading team's rank by each method."""
+        from fastrank.plots.canvas import MOST_ROWS, row_labels
         from fastrank.plots.comparison import plot_comparison
 
-        return plot_comparison(self, top)
+        table = (
+            self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS)).to_dict(as_series=False)
+        )
+        labels = row_labels(table["team"], table["record"], table["rank"], table.get("group"))
+        return plot_comparison(self.title, labels, self.methods, self.ranks[: len(labels)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -157,25 +165,46 @@ class Agreement(Report):
 def compare(
     games: Games,
     *,
-    methods: Iterable[str | Ranking] | Mapping[str, str | Ranking] | None = None,
-    options: Mapping[str, Any] | None = None,
+    methods: Methods | None = None,
+    options: Options | None = None,
 ) -> Comparison:
     """Ranks side by side, with their mean, their correlations and the results they contradict.
 
-    `methods` are names, "all", or rankings of these games; a mapping gives them labels. Each
-    of `options` goes to every named method that takes it, or as "lrmc.a" to that method alone.
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    methods : optional
+        Names, "all", functions, or rankings of these games; a mapping gives them labels. By
+        default, a usual set that suits the games.
+    options : mapping, optional
+        Each goes to every method that takes it, or as "lrmc.a" to that method alone.
+
+    Returns
+    -------
+    Comparison
+        The teams that every method ranks, by mean rank.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.compare(games, methods=["colley", fr.rpi]).contradictions
+    {'colley': 0, 'rpi': 0}
     """
     require_games(games)
     if methods is None:
         methods = _USUAL_WITHOUT_SCORES if np.isnan(games.played.margin).any() else USUAL
-    chosen = _labelled(methods, games)
-    named = {label: find_method(it) for label, it in chosen.items() if not isinstance(it, Ranking)}
+    if not (entries := listed_methods(methods, games)):
+        raise InputError("name at least one method to compare")
+    chosen = dict(zip(_unique(entry.label for entry in entries), entries, strict=True))
+    unrated = {label: it.method for label, it in chosen.items() if isinstance(it.method, Method)}
     shares = dict(
-        zip(named, share_options(list(named.values()), options, list(named)), strict=True)
+        zip(unrated, share_options([*unrated.values()], options, [*unrated]), strict=True)
     )
     rankings = {
-        label: it if isinstance(it, Ranking) else named[label].run(games, shares[label])
-        for label, it in chosen.items()
+        label: it if isinstance(it, Ranking) else it.run(games, {**shares[label], **own})
+        for label, (_, it, own) in chosen.items()
     }
     ranks = np.stack([_ranks_by_node(games, *pair) for pair in rankings.items()], axis=1)
     nodes = np.flatnonzero(ranks.all(axis=1))
@@ -186,46 +215,19 @@ def compare(
     return Comparison(games, rankings, nodes[order], ranks[order])
 
 
-def _labelled(methods: Any, games: Games) -> dict[str, str | Ranking]:
-    if isinstance(methods, str | Ranking) or not isinstance(methods, Iterable):
-        methods = [methods]
-    if isinstance(methods, Mapping):
-        pairs = [(str(label), it) for label, it in methods.items()]
-    else:
-        every = [method.name for method in usable_methods(games)]
-        pairs = [
-            (it.method if isinstance(it, Ranking) else find_method(it).name, it)
-            for given in methods
-            for it in (every if given == "all" else [given])
-        ]
-    if not pairs:
-        raise InputError("name at least one method to compare")
-    chosen: dict[str, str | Ranking] = {}
-    for name, it in pairs:
-        label, copy = name, 1
-        while label in chosen or label in _OWN_COLUMNS:
-            copy += 1
-            label = f"{name}_{copy}"
-        chosen[label] = it
-    return chosen
+def _unique(names: Iterable[str]) -> list[str]:
+    labels: list[str] = []
+    for name in names:
+        copies = (name if copy == 1 else f"{name}_{copy}" for copy in itertools.count(1))
+        labels.append(next(label for label in copies if label not in (*labels, *_OWN_COLUMNS)))
+    return labels
 
 
 def _ranks_by_node(games: Games, label: str, ranking: Ranking) -> np.ndarray:
     """Ranks within groups, in the order of `games.teams`; 0 for none."""
     if ranking.games is not games and ranking.games.teams != games.teams:
         raise InputError(f"the ranking {label} is of other teams than these games have")
-    ranked = ranking.ranks > 0
-    nodes, ranks = ranking.standings.order[ranked], ranking.ranks[ranked]
-    by_node = np.zeros(len(games.teams), int)
-    by_node[nodes] = _around(ranks, games.groups[nodes])[0] + 1 if games.groups.any() else ranks
-    return by_node
-
-
-def _around(ranks: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How many teams of its own group are ahead of each team, and how many behind it."""
-    span = int(ranks.max(initial=0)) + 1
-    first = groups.astype(int) * span
-    keys = first + ranks
-    ordered = np.sort(keys)
-    ahead = ordered.searchsorted(keys) - ordered.searchsorted(first)
-    return ahead, ordered.searchsorted(first + span) - ordered.searchsorted(keys, "right")
+    ranks = ranking.standings.ranks_by_node(len(games.teams))
+    if games.groups.any():
+        ranks[ranks > 0] = teams_around(ranks[ranks > 0], games.groups[ranks > 0])[0] + 1
+    return ranks

@@ -9,16 +9,16 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column
-from fastrank.games import Games, Rows
+from fastrank.games import Games
 from fastrank.games.field import games_played, repeats
 from fastrank.methods.bayesian_ranking import BayesianRanking
-from fastrank.methods.registry import find_method
+from fastrank.methods.contract import Options
+from fastrank.methods.registry import MethodChoice, find_method
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report
 from fastrank.results.standings import Standings, standings
 from fastrank.running.chunks import run_chunks
 from fastrank.running.progress import progress_bar
-from fastrank.walkers import Simulation
 
 if TYPE_CHECKING:
     import polars as pl
@@ -78,12 +78,21 @@ class RankIntervals(Report):
     def plot(self, top: int = 25) -> "Figure":
         from fastrank.plots.ratings import plot_rank_intervals
 
-        return plot_rank_intervals(self, top)
+        return plot_rank_intervals(
+            self.title,
+            self.ranking.labels(top),
+            self.ranking.ranks,
+            self.low,
+            self.high,
+            self.level,
+        )
 
 
 def rank_intervals(
-    ranking: Ranking,
+    ranking: Ranking | Games,
     *,
+    method: MethodChoice | None = None,
+    options: Options | None = None,
     top: int = 4,
     level: float = 0.95,
     draws: int = 1000,
@@ -93,14 +102,47 @@ def rank_intervals(
 ) -> RankIntervals:
     """Each team's central interval of ranks, and its chance of a place in the top `top`.
 
-    `bayes` and `sortacus` draw each team from its posterior. Other methods rate the games again
-    under random weights (Rubin's Bayesian bootstrap), which keeps every team and link. Its prior is
-    one more win and loss for each team, or an unbeaten team would be unbeaten in every draw.
+    Parameters
+    ----------
+    ranking : Ranking or Games
+        A ranking that a method made, or the games to rate by `method`.
+    method : str or callable, optional
+        The method, for games.
+    options : mapping, optional
+        Options for `method`.
+    top : int
+        How many places make the top.
+    level : float
+        The share of draws that an interval holds.
+    draws : int
+        How many times the teams are ranked again.
+    seed : int
+        The same seed gives the same result.
+    threads : int, optional
+        How many to use; every core by default. The result is the same on any number.
+    progress : bool, optional
+        Whether a long run shows a bar; by default, only on a terminal.
+
+    Returns
+    -------
+    RankIntervals
+        The ranking, with `low`, `high` and `in_top`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> found = fr.rank_intervals(fr.colley(fr.synthetic(16)), top=4, draws=200)
+    >>> round(float(found.in_top.sum()), 6)
+    4.0
     """
-    if not isinstance(ranking, Ranking):
-        raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
-    rated = ranking.exact if isinstance(ranking, Simulation) else ranking
-    if find_method(rated.method).required:
+    if method is not None:
+        games = ranking.games if isinstance(ranking, Ranking) else ranking
+        ranking = find_method(method).run(games, options)
+    elif options is not None:
+        raise InputError("options are those of method, which is not given")
+    if not isinstance(ranking, Ranking) or (rated := ranking.noiseless).rated_by is None:
+        raise InputError("give a ranking that a method made, or the games and method=")
+    if find_method(rated.rated_by).required:
         raise InputError(f"{rated.method} rests on more than the games, so it cannot be resampled")
     top, level = checks.whole("top", top), checks.number("level", level, 0, 1)
     size = len(rated.values)
@@ -128,8 +170,7 @@ def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, n
     rng = np.random.default_rng([seed, chunk.start])
     source = _from_posteriors if isinstance(ranking, BayesianRanking) else _from_games
     for row, drawn in zip(ranks, source(ranking, rng), strict=False):
-        played = drawn.order < size
-        row[drawn.order[played]] = drawn.ranks[played]
+        row[:] = drawn.ranks_by_node(size)
         # Teams tied across the line share the places that are left.
         tie = row + (size + 1) * ranking.games.groups.astype(int) * ranking.by_group
         _, which, tied = np.unique(tie, return_inverse=True, return_counts=True)
@@ -146,24 +187,21 @@ def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standin
 
 
 def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:
-    method, games = find_method(ranking.method), ranking.games
+    assert ranking.rated_by is not None
+    method, games = find_method(ranking.rated_by), ranking.games
     rows, count = games.played, repeats(games.played)
     each = 1 / games_played(rows, len(games.teams))
     doubt = (each[rows.home] + each[rows.away]) / 2
     shape, whole = count * np.array([1 + doubt, doubt]), count * (1 + 2 * doubt)
     both_ways = rows.followed_by(rows.reversed())
     while True:
-        factors = np.maximum(rng.standard_gamma(shape) / whole, 1e-6).ravel()
-        drawn = _same_field(games, replace(both_ways, weight=both_ways.weight * factors))
-        yield method.function(drawn, **ranking.settings).standings
-
-
-def _same_field(games: Games, played: Rows) -> Games:
-    """Other games between the same opponents, with the same teams ranked and unranked."""
-    other = Games(games.teams, played)
-    numbers: dict[str, Any] = {
-        "source_row": np.arange(len(played)),
-        "node": np.arange(len(games.teams)),
-    }
-    vars(other).update(field=replace(games.field, played=played, **numbers), groups=games.groups)
-    return other
+        if method.takes_weights:
+            factors = np.maximum(rng.standard_gamma(shape) / whole, 1e-6).ravel()
+            drawn = replace(both_ways, weight=both_ways.weight * factors)
+        else:
+            copies = rng.poisson(count * shape / whole).T
+            unseen = games.totals(*[copies.sum(axis=1, dtype=float)] * 2) == 0
+            copies[unseen[rows.home] | unseen[rows.away], 0] = 1  # every team must be rated
+            order = np.arange(len(both_ways)).reshape(2, -1).T.repeat(copies.ravel())
+            drawn = replace(both_ways.take(order), weight=np.ones(len(order)))
+        yield method.run(games.with_played(drawn), ranking.settings).standings

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastrank.base.errors import InputError
 from fastrank.games import Rows
 from fastrank.kernels.core.graph import components
-from fastrank.kernels.season.networks import CONSISTENT, PLAIN, VOTES, Network
+from fastrank.kernels.season.networks import FORMS, Network
+from fastrank.methods.terms import Terms
 
-from .rules import Rater, Rule
+from .rater import Rater
 from .season import Season
 
-_MOST_HALF_LIVES = 29  # the public methods stop fading games at a weight of 1e-9
 # Relaxation can stall unseen on a barely connected schedule or nearly one-way flows, so those are
 # eliminated exactly. So are small leagues and the first weeks, for which that is as quick.
 _SLOWEST_MODE, _LEAST_BALANCE, _MOST_DAMPING = 0.998, 0.1, 0.96
@@ -28,71 +27,65 @@ class Weights(NamedTuple):
     newest: np.ndarray  # by stage: that of a game just played, which the public method takes as 1
 
 
-def term_table(rule: Rule, rows: Rows) -> np.ndarray:
-    terms = rule.terms(replace(rows, weight=np.ones(len(rows))))
-    return np.stack([np.broadcast_to(term, len(rows)) for term in terms], 1, dtype=float)
+def term_table(terms: Terms, rows: Rows) -> np.ndarray:
+    table = terms.of_games(replace(rows, weight=np.ones(len(rows))))
+    return np.stack([np.broadcast_to(term, len(rows)) for term in table], 1, dtype=float)
 
 
 def weights_of(season: Season, half_life: float | None) -> Weights:
     past, future = season.past, season.future
     if half_life is None:
         return Weights(past.weight, future.weight.copy(), np.ones(season.weeks + 2))
-    if np.isnat(future.date).any():
-        raise InputError("half_life needs dates, which some games to come do not have")
     days = np.concatenate([past.date, future.date]).astype(float)
     age = days.max() + 7 - days
-    if age.max() > _MOST_HALF_LIVES * half_life:
-        least = age.max() / _MOST_HALF_LIVES
-        raise InputError(f"a forecast of this season needs a half_life above {least:.1f} days")
     then, later = np.split(0.5 ** (age / half_life), [len(past)])
     newest = [then.max(), *(later[season.future_week == w].max() for w in range(season.weeks)), 1.0]
     return Weights(past.weight * then, future.weight * later, np.maximum.accumulate(newest))
 
 
-def network_of(rater: Rater, weights: Weights, outcomes: np.ndarray) -> Network:
+def network_of(rater: Rater, terms: Terms, weights: Weights, outcomes: np.ndarray) -> Network:
     """`outcomes` holds the terms of every result that a game to come can have."""
-    season, rule = rater.season, rater.rule
+    season = rater.season
     past, future, size = season.past, season.future, len(season.teams)
-    terms = term_table(rule, past) * weights.past[:, None]
-    flows, sources = terms[:, :2].T.ravel(), terms[:, 2:].T.ravel()
+    table = term_table(terms, past) * weights.past[:, None]
+    flows, sources = table[:, :2].T.ravel(), table[:, 2:].T.ravel()
     sides, opponents = np.append(past.home, past.away), np.append(past.away, past.home)
     pairs, slot = np.unique(sides * size + opponents, return_inverse=True)
     totals = [
         np.bincount(opponents, flows, size),
-        np.bincount(sides, sources, size) + rule.source,
+        np.bincount(sides, sources, size) + terms.source,
         np.bincount(sides, np.tile(weights.past, 2), size),
     ]
     conference = season.league.conference + 1
     new_games = np.bincount(np.append(future.home, future.away), minlength=size)
     rivals = np.bincount(conference)[conference] * (conference > 0)
-    anchor = np.zeros(size) if rule.belief.ratings is None else rule.belief.ratings
     return Network(
-        form=rule.form,
-        stretch=1 / rule.damping,
-        unit=rule.unit,
+        form=FORMS.index(terms.form),
+        stretch=1 / terms.damping,
+        unit=terms.unit,
         past_start=pairs.searchsorted(size * np.arange(size + 1)).astype(np.uint32),
         past_other=(pairs % size).astype(np.uint32),
         past_flow=np.bincount(slot, flows).astype(np.float32),
         past_totals=np.array(totals, np.float32),
-        past_hosted=float(terms[~past.neutral, 2].sum()),
+        past_hosted=float(table[~past.neutral, 2].sum()),
         room=np.append(0, np.minimum(new_games + rivals, size).cumsum()).astype(np.uint32),
-        anchor=anchor.astype(np.float32),
+        anchor=terms.anchor.of(season.teams).astype(np.float32),
         members=size - season.pooled,
-        **_by_stage(rater, weights, _balance(rule, outcomes)),
+        **_by_stage(rater, terms, weights, _balance(terms, outcomes)),
     )
 
 
-def _balance(rule: Rule, outcomes: np.ndarray) -> float:
+def _balance(terms: Terms, outcomes: np.ndarray) -> float:
     """1 if games send as much each way, and near 0 if they send nearly all to the winner."""
-    if rule.form in (VOTES, CONSISTENT):
+    if terms.form in ("votes", "consistent"):
         return 1.0
     there, back = outcomes[:, :2].T
     return float(np.mean(4 * there * back / (there + back) ** 2))
 
 
-def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
+def _by_stage(rater: Rater, terms: Terms, weights: Weights, balance: float) -> dict[str, Any]:
     """The fields of `Network` that change from week to week."""
-    season, rule, belief = rater.season, rater.rule, rater.rule.belief
+    season, belief = rater.season, terms.belief
     rows, size, stages = season.rows, len(season.teams), season.weeks + 2
     weight, ridge = np.append(weights.past, weights.future), belief.rating_pull * weights.newest
     fitted = belief.home_pull < np.inf
@@ -107,7 +100,7 @@ def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
         group[stage] = np.where(played, label if rater.ranking.by_group else 0, -1)
         net_home[stage] = np.bincount(home, at_home[:end], size)
         net_home[stage] -= np.bincount(away, at_home[:end], size)
-        if rule.form in (VOTES, CONSISTENT):
+        if terms.form in ("votes", "consistent"):
             continue
         meetings = np.bincount(home * size + away, weight[:end], size * size).reshape(size, size)
         meetings = (meetings + meetings.T)[played][:, played]
@@ -121,7 +114,7 @@ def _by_stage(rater: Rater, weights: Weights, balance: float) -> dict[str, Any]:
             slowest[stage] = 1
     if group[-1].max() > 0:  # title games may join the groups by a thread
         slowest[-1] = 1
-    omega, spectral_gap = _relaxation(rule, slowest, balance)
+    omega, spectral_gap = _relaxation(terms, slowest, balance)
     return {
         "ridge": ridge.astype(np.float32),
         "group": group,
@@ -149,17 +142,17 @@ def _spectrum(
     return max(values[count - 1], 0), float(along**2 @ (1 / np.maximum(1 - values[:count], 1e-15)))
 
 
-def _relaxation(rule: Rule, slowest: np.ndarray, balance: float) -> tuple[np.ndarray, np.ndarray]:
+def _relaxation(terms: Terms, slowest: np.ndarray, balance: float) -> tuple[np.ndarray, np.ndarray]:
     """The factor of over-relaxation, or 0; and how small a last change must be.
 
     Young's factor is the best for a symmetric system, and is held back as the flows lose balance.
     """
     ones = np.ones(len(slowest))
-    if rule.form == VOTES:
-        return ones * (rule.damping <= _MOST_DAMPING), ones * (1 - rule.damping)
+    if terms.form == "votes":
+        return ones * (terms.damping <= _MOST_DAMPING), ones * (1 - terms.damping)
     gap = np.sqrt(1 - np.minimum(slowest, 1) ** 2)
     omega = 1 + balance * (1 - gap) / (1 + gap)
     half = omega * slowest / 2
     shrinking = (half + np.sqrt(np.maximum(half**2 - (omega - 1), 0))) ** 2  # the error, in a pass
     safe = (slowest <= _SLOWEST_MODE) & (balance >= _LEAST_BALANCE)
-    return omega * safe, (1 - shrinking) * (0.8 if rule.form == PLAIN else 0.5 * balance)
+    return omega * safe, (1 - shrinking) * (0.8 if terms.form == "plain" else 0.5 * balance)

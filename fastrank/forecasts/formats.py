@@ -6,6 +6,7 @@ import numbers
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,30 +25,69 @@ from .season import MAX_TEAMS, Season
 
 @dataclass(frozen=True, kw_only=True)
 class Bid:
-    """Places that are kept for the best-ranked teams that meet every condition."""
+    """Places that are kept for the best-ranked teams that meet every condition.
+
+    Parameters
+    ----------
+    count : int
+        How many places.
+    champions : bool
+        Only conference champions.
+    conferences : sequence of str
+        Only teams of these conferences.
+    other_than : sequence of str
+        Only teams of a conference, but none of these.
+    teams : sequence of names
+        Only these teams.
+    within : int, optional
+        Only teams ranked this high.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> fr.Bid(count=5, champions=True).count
+    5
+    """
 
     count: int = 1
-    champions: bool = False  # only conference champions
-    conferences: Sequence[str] = ()  # only teams of these conferences
-    other_than: Sequence[str] = ()  # only teams of a conference, but none of these
-    teams: Sequence[Name] = ()  # only these teams
-    within: int | None = None  # only teams ranked this high
+    champions: bool = False
+    conferences: Sequence[str] = ()
+    other_than: Sequence[str] = ()
+    teams: Sequence[Name] = ()
+    within: int | None = None
 
     def __post_init__(self) -> None:
-        vars(self)["count"] = checks.whole("count", self.count, 1, MAX_TEAMS)
+        keep = partial(object.__setattr__, self)
+        keep("count", checks.whole("count", self.count, 1, MAX_TEAMS))
         checks.flag("champions", self.champions)
         if self.within is not None:
-            vars(self)["within"] = checks.whole("within", self.within, 1, MAX_TEAMS)
+            keep("within", checks.whole("within", self.within, 1, MAX_TEAMS))
         for name in ("conferences", "other_than", "teams"):
-            vars(self)[name] = _listed(name, getattr(self, name))
+            keep(name, _listed(name, getattr(self, name)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Playoff:
-    """A knockout of `size` teams: the bids, and then the best of the rest.
+    """A knockout: the bids, and then the best of the rest. The best seeds get any byes.
 
-    Seeds go by rank, except that the best champions in the field take the first `champion_seeds`.
-    The best seeds get any byes, and the better seed hosts in the first `hosted_rounds`.
+    Parameters
+    ----------
+    size : int
+        The number of teams.
+    bids : sequence of Bid
+        Places that are kept, in the order in which they are filled.
+    champion_seeds : int
+        The best champions take this many of the first seeds. The rest go by rank.
+    hosted_rounds : int
+        In this many rounds the better seed is at home.
+    name : str
+        What titles call it.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> fr.Playoff(size=8, bids=[fr.Bid(count=5, champions=True)]).name
+    '8-team'
     """
 
     size: int
@@ -57,11 +97,13 @@ class Playoff:
     name: str = ""
 
     def __post_init__(self) -> None:
-        size = vars(self)["size"] = checks.whole("a playoff's size", self.size, 1, MAX_TEAMS)
+        keep = partial(object.__setattr__, self)
+        keep("size", size := checks.whole("a playoff's size", self.size, 1, MAX_TEAMS))
         for name in ("champion_seeds", "hosted_rounds"):
-            vars(self)[name] = checks.whole(name, getattr(self, name), 0, size)
+            keep(name, checks.whole(name, getattr(self, name), 0, size))
         bids = [_made(Bid, bid) for bid in _listed("bids", self.bids)]
-        vars(self).update(bids=tuple(bids), name=str(self.name) or f"{size}-team")
+        keep("bids", tuple(bids))
+        keep("name", str(self.name) or f"{size}-team")
         if (kept := sum(bid.count for bid in bids)) > size:
             raise InputError(f"the bids keep {kept} places in a field of {size}")
 

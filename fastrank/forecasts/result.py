@@ -1,7 +1,7 @@
 """`Forecast`: the odds from many simulated seasons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,33 +12,50 @@ from fastrank.base.frames import team_column
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name, Stage
+from fastrank.kernels.core.vectors import LANES
 from fastrank.kernels.season.seasons import SeasonPlan
-from fastrank.kernels.season.tallies import EVENTS, Counts
+from fastrank.kernels.season.tallies import EVENTS, SWING_EVENTS, Counts
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report
 
 from .formats import Playoff
-from .model import GameModel
-from .odds import PERCENT, share, share_among
-from .rules import Rater
+from .model import SeasonOdds
+from .playing import Simulator
+from .rater import Rater
 from .season import Season
+from .shares import PERCENT, share, share_among
+from .swings import Swings, swings_table
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
-
-    from .swings import Swings
 
 _SHOWN_ODDS = ("title_game", "conference_title", "playoff", "champion")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecast(Report):
-    """Each team's odds, likeliest first. `to_polars` has them all, with Monte Carlo errors."""
+    """Each team's odds, likeliest first. `to_polars` has them all, with Monte Carlo errors.
+
+    Attributes
+    ----------
+    teams : tuple
+        The ranked teams.
+    rank_odds : ndarray
+        The chance of each final rank, as [team, rank - 1].
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.synthetic(teams=28).select(until="2000-10-14")
+    >>> odds = fr.forecast(games, playoff=4, sims=1000)
+    >>> odds.rank_odds.shape, odds[odds.teams[0]]["playoff"] > 0.5
+    ((28, 28), True)
+    """
 
     sims: int
     rater: Rater
-    model: GameModel
+    model: SeasonOdds
     playoff: Playoff | None
     fixed: tuple[str, ...]
     plan: SeasonPlan
@@ -158,7 +175,11 @@ class Forecast(Report):
         wins, squares, losses = self.counts.records[self.order].T / self.sims
         wins_sd = np.sqrt(np.maximum(squares - wins**2, 0))
         means = {"wins": (won + wins, wins_sd / root), "losses": (lost + losses, None)}
-        if self.model.tie_width or (self.plan.fixtures.fixed == 0.5).any():
+        if (
+            self.model.close_draws
+            or self.model.blind_draws
+            or (self.plan.fixtures.fixed == 0.5).any()
+        ):
             sides = np.concatenate([season.future.home, season.future.away])
             left = np.bincount(sides, minlength=len(season.teams))[self.order]
             means["ties"] = (tied + np.maximum(left - wins - losses, 0), None)
@@ -197,23 +218,33 @@ class Forecast(Report):
         odds = [table[name] for name in self.events[bool(self.playoff) :]]
         return pl.DataFrame([*before, spread, *odds])
 
-    def swings(self, team: Name | None = None, event: str | None = None) -> "Swings":
+    def swings(self, team: Name | None = None, event: str | None = None) -> Swings:
         """How each of next week's games moves a team's odds; with no team, each team's own game.
 
         `event` is "playoff", "champion", "conference_title" or "first".
         """
-        from .swings import swings_of
-
-        return swings_of(self, None if team is None else self.order[self._place(team)], event)
+        possible = [name for name in EVENTS[:SWING_EVENTS] if name in self.events]
+        usual = next(name for name in ("playoff", "conference_title", "first") if name in possible)
+        node = None if team is None else self.order[self._place(team)]
+        return swings_table(
+            self,
+            self.season,
+            self.counts,
+            self.remarks,
+            node,
+            checks.choice("event", event or usual, possible),
+        )
 
     def simulated(self, number: int = 0) -> Games:
         """One of the simulated seasons, title games included, as games. Losers score 0."""
-        from .replay import replay
-
-        return replay(self, checks.whole("number", number, 0, self.sims - 1))
+        number = checks.whole("number", number, 0, self.sims - 1)
+        simulator, lane = Simulator(self.rater, self.model, self.plan), number % LANES
+        _, space = simulator.play(range(number - lane, number + 1))
+        games = self.season.games(simulator.rows(space, lane, self.season.weeks + 1))
+        return replace(games, source_notes=("The later games are simulated.",))
 
     def plot(self, top: int = 25) -> "Figure":
         """The leading teams' odds, and the spread of their final ranks."""
         from fastrank.plots.forecasts import plot_forecast
 
-        return plot_forecast(self, top)
+        return plot_forecast(self.title, self._table, top)

@@ -34,10 +34,16 @@ class Season:
     notes: tuple[str, ...]
     listing: Directory  # every name in the games, pooled teams' too
     sides: np.ndarray  # [(home, away), game of `rows`]: indices into `listing`
+    membership_known: bool
+    min_games: int | None
 
     @property
     def weeks(self) -> int:
         return int(self.future_week.max(initial=-1)) + 1
+
+    @cached_property
+    def scored(self) -> bool:
+        return not np.isnan(self.past.margin).all()
 
     @cached_property
     def rows(self) -> Rows:
@@ -53,7 +59,13 @@ class Season:
         pool = len(self.teams) - 1 if self.pooled else -1
         rows = replace(rows, home_outsider=rows.home == pool, away_outsider=rows.away == pool)
         names = self.teams[: len(self.teams) - self.pooled] + ("",) * self.pooled
-        return Games(names, rows, self.league.conferences, membership_known=True)
+        return Games(
+            names,
+            rows,
+            self.league.conferences,
+            membership_known=self.membership_known,
+            min_games=self.min_games,
+        )
 
 
 def split_season(games: Games, table: Any) -> Season:
@@ -122,6 +134,8 @@ def split_season(games: Games, table: Any) -> Season:
         notes,
         games.listing,
         sides[:, np.append(np.flatnonzero(known), order)],
+        games.membership_known or games.outsiders is not None,
+        games.min_games,
     )
 
 

@@ -8,7 +8,7 @@ from fastrank.base.errors import InputError
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Rows, Stage
 from fastrank.games.field import games_played
-from fastrank.games.seasons import calendar_weeks
+from fastrank.games.seasons import weeks_of
 
 from .league import League
 
@@ -30,7 +30,7 @@ def usable_rows(
     rows = rows.take(~postseason)
     if not len(rows):
         raise InputError("these games are all postseason games; a forecast needs a regular season")
-    week, unknown = _weeks(rows), np.isnan(rows.result)
+    week, unknown = weeks_of(rows), np.isnan(rows.result)
     stage, counts = with_title_games(rows, week, league)
     rows = replace(rows, stage=stage, conference_game=counts)
 
@@ -69,7 +69,7 @@ def _today(dates: np.ndarray, unknown: np.ndarray) -> np.datetime64:
     dated = ~np.isnat(dates)
     results, blanks = np.sort(dates[dated & ~unknown]), np.sort(dates[dated & unknown])
     lead = np.arange(len(results)) - blanks.searchsorted(results)
-    return results[lead == lead.max()][-1] if len(results) else np.datetime64("NaT")
+    return results[lead == lead.max()][-1] if len(results) else np.datetime64("NaT", "D")
 
 
 def _earned(rows: Rows, week: np.ndarray, regular: np.ndarray, league: League) -> np.ndarray:
@@ -83,20 +83,6 @@ def _earned(rows: Rows, week: np.ndarray, regular: np.ndarray, league: League) -
 def _listed(rows: Rows, which: np.ndarray, games: Games, most: int = 3) -> str:
     pairs = zip(rows.home[which], rows.away[which], strict=True)
     return some([f"{games.names[home]} v {games.names[away]}" for home, away in pairs], most)
-
-
-def _weeks(rows: Rows) -> np.ndarray:
-    """By the week column, or the calendar, or else rounds in which no team plays twice."""
-    if (rows.week >= 0).all():
-        return rows.week.astype(int)
-    if not np.isnat(rows.date).any():
-        return calendar_weeks(rows.date)
-    free: dict[int, int] = {}
-    week = np.empty(len(rows), int)
-    for game, (home, away) in enumerate(zip(rows.home.tolist(), rows.away.tolist(), strict=True)):
-        week[game] = turn = max(free.get(home, 0), free.get(away, 0))
-        free[home] = free[away] = turn + 1
-    return week
 
 
 def with_title_games(rows: Rows, week: np.ndarray, league: League) -> tuple[np.ndarray, np.ndarray]:

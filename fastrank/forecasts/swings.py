@@ -1,24 +1,21 @@
 """How next week's games move the odds."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import rows_of, team_column
-from fastrank.kernels.season.tallies import EVENTS, SWING_EVENTS
-from fastrank.results.report import Report
+from fastrank.kernels.season.tallies import EVENTS, Counts
+from fastrank.results.report import Report, Table
 
-from .odds import PERCENT, share_among
+from .season import Season
+from .shares import PERCENT, share_among
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from .result import Forecast
 
 _IN_WORDS = {
     "first": "ranking first",
@@ -26,46 +23,37 @@ _IN_WORDS = {
     "playoff": "the playoff",
     "champion": "the championship",
 }
+_FORMATS = {
+    **dict.fromkeys(("home_win", "odds", "if_home_wins", "if_away_wins", "if_tie"), PERCENT),
+    "swing": "+" + PERCENT,
+    "swing_error": PERCENT,
+}
 _SURE = 3.0  # standard errors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Swings(Report):
+class Swings(Table):
     """A team's odds in the seasons where each game went each way, largest sure swing first."""
-
-    heading: str
-    table: pl.DataFrame
-    remarks: tuple[str, ...]
-
-    formats: ClassVar[Mapping[str, str]] = {
-        **dict.fromkeys(("home_win", "odds", "if_home_wins", "if_away_wins", "if_tie"), PERCENT),
-        "swing": "+" + PERCENT,
-        "swing_error": PERCENT,
-    }
-
-    @property
-    def title(self) -> str:
-        return self.heading
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.remarks
-
-    def to_polars(self) -> pl.DataFrame:
-        return self.table.clone()
 
     def plot(self, top: int = 15) -> "Figure":
         from fastrank.plots.forecasts import plot_swings
 
-        return plot_swings(self, top)
+        return plot_swings(self.title, self.frame, top)
 
 
-def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swings:
-    season, counts, count = forecast.season, forecast.counts, forecast.plan.followed
-    possible = [name for name in EVENTS[:SWING_EVENTS] if name in forecast.events]
-    if event is None:
-        event = next(name for name in ("playoff", "conference_title", "first") if name in possible)
-    index = EVENTS.index(checks.choice("event", event, possible))
+def swings_table(
+    forecast: Report,
+    season: Season,
+    counts: Counts,
+    remarks: tuple[str, ...],
+    team: int | None,
+    event: str,
+) -> Swings:
+    count, sims, index = (
+        len(counts.next_results) // 2,
+        counts.events[:, 0].sum(),
+        EVENTS.index(event),
+    )
     if not count:
         raise InputError("no scheduled games are left to swing the odds")
     rows, game = season.future, np.arange(count)
@@ -88,9 +76,9 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
     }
     if not np.isnat(rows.date[game]).all():
         columns["date"] = rows.date[game]
-    columns |= {"home_win": home_wins / forecast.sims, "odds": overall / forecast.sims}
+    columns |= {"home_win": home_wins / sims, "odds": overall / sims}
     columns |= {"if_home_wins": if_home, "if_away_wins": if_away}
-    if (ties := forecast.sims - home_wins - away_wins).any():
+    if (ties := sims - home_wins - away_wins).any():
         columns["if_tie"] = share_among(overall - with_home - with_away, ties)[0]
     columns |= {"swing": if_home - if_away, "swing_error": np.hypot(home_error, away_error)}
     sure = np.abs(columns["swing"]) - _SURE * columns["swing_error"]
@@ -100,4 +88,4 @@ def swings_of(forecast: "Forecast", team: int | None, event: str | None) -> Swin
         count < np.count_nonzero(season.future_week == 0)
     )
     heading = f"How next week's games move {whose} odds of {_IN_WORDS[event]}"
-    return Swings(f"{heading} ({forecast.title})", table, forecast.remarks + cut)
+    return Swings(table, f"{heading} ({forecast.title})", remarks + cut, _FORMATS)

@@ -1,7 +1,6 @@
 """The checks and tidying that games pass, wherever they came from."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from fastrank.base.errors import InputError
 from fastrank.base.names import Name, name_key
 from fastrank.base.wording import some
 
-from .games import Games
 from .rows import Rows
 from .spellings import merge_spellings
 
@@ -20,8 +18,10 @@ WEIGHT_RANGE = (1e-12, 1e9)
 Where = Callable[[int], str]  # names a row for an error message
 
 
-def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: Any) -> Games:
-    """Games from rows whose teams index `spellings`; `about` are other fields of `Games`."""
+def checked_rows(
+    spellings: Sequence[Name], rows: Rows, where: Where
+) -> tuple[tuple[Name, ...], Rows, tuple[str, ...]]:
+    """The distinct teams, the rows with those in place of `spellings`, and notes."""
     check_size(len(set(spellings)) if len(spellings) > MAX_TEAMS else 0, len(rows))
 
     def uses() -> np.ndarray:
@@ -31,11 +31,7 @@ def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: An
     names, team, merged = merge_spellings(spellings, uses)
     rows = rows.renumbered(team)
     _check_rows(names, rows, where)
-    notes = about.pop("source_notes", ())
-    if merged:
-        notes += (f"Spellings merged by case or spaces: {some(merged)}.",)
-    listed = tuple(team[list(about.pop("listed", ()))].tolist())
-    return Games(names, rows, listed=listed, source_notes=notes, **about)
+    return names, rows, (f"Spellings merged by case or spaces: {some(merged)}.",) * bool(merged)
 
 
 def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:

@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fastrank.base.names import Name
 from fastrank.base.wording import counted, some
 
+from .listing import GameList
 from .rows import Rows
 
-if TYPE_CHECKING:
-    from .games import Games
-
 POOLED_NAME = "(outsiders)"
+_LEAST_RECENCY = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +23,7 @@ class Field:
     played: Rows
     source_row: np.ndarray  # for each played game, its index in `Games.rows`
     node: np.ndarray  # for each of `Games.names`, its index in `teams`, or -1
+    outsider: np.ndarray  # for each of `Games.names`, whether it is pooled or dropped
     pooled: bool
     provisional: np.ndarray
     idle: tuple[Name, ...]
@@ -32,7 +31,7 @@ class Field:
     notes: tuple[str, ...]  # that one too
 
 
-def settle_field(games: "Games") -> Field:
+def settle_field(games: GameList) -> Field:
     rows, names = games.rows, games.names
     due = rows.weight > 0
     if games.until is not None:
@@ -50,8 +49,7 @@ def settle_field(games: "Games") -> Field:
             rows = replace(
                 rows, home_outsider=outsider[rows.home], away_outsider=outsider[rows.away]
             )
-        outsider[rows.home[due & rows.home_outsider]] = True
-        outsider[rows.away[due & rows.away_outsider]] = True
+        outsider[rows.home[rows.home_outsider]] = outsider[rows.away[rows.away_outsider]] = True
         rows, finished, note = _without_outsiders(rows, finished, policy, len(names))
         notes += note
 
@@ -84,13 +82,28 @@ def settle_field(games: "Games") -> Field:
     # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
     played = played.renumbered(node if pooled else node[:-1])
     return Field(
-        teams, played, source_row, node[:-1], pooled, provisional, idle, unplayed, tuple(notes)
+        teams,
+        played,
+        source_row,
+        node[:-1],
+        outsider,
+        pooled,
+        provisional,
+        idle,
+        unplayed,
+        tuple(notes),
     )
 
 
 def repeats(rows: Rows) -> np.ndarray:
     """How many games each row stands for: whole-number weights are counts, others are not."""
     return rows.weight if (rows.weight == np.rint(rows.weight)).all() else np.ones(len(rows))
+
+
+def recency(rows: Rows, half_life: float) -> np.ndarray:
+    age = (rows.date.max() - rows.date).astype(float)
+    # The floor keeps old games from rounding to nothing, which would cut the schedule apart.
+    return np.maximum(0.5 ** (age / half_life), _LEAST_RECENCY)
 
 
 def games_played(rows: Rows, size: int) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Reversing one result."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fastrank.base import checks
@@ -9,22 +7,25 @@ from fastrank.base.errors import InputError
 from fastrank.base.names import Name
 from fastrank.base.wording import some
 
-from .games import Games
+from .listing import GameList
+from .rows import Rows
 
 
-def flip(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> Games:
+def flipped(
+    games: GameList, a: Name, b: Name, date: checks.Day | None, meeting: int | None
+) -> tuple[Rows, str]:
     rows = games.rows
     row = _find_game(games, a, b, date, meeting)
     home, away = games.names[rows.home[row]], games.names[rows.away[row]]
     if rows.result[row] == 0.5:
         raise InputError(f"{home} and {away} tied, so there is no result to reverse")
     winner, loser = (away, home) if rows.result[row] else (home, away)
-    reversed_rows = rows.reversed(np.arange(len(rows)) == row)
-    note = f"What if: {winner} beat {loser}."
-    return replace(games, rows=reversed_rows, source_notes=(*games.source_notes, note))
+    return rows.reversed(np.arange(len(rows)) == row), f"What if: {winner} beat {loser}."
 
 
-def _find_game(games: Games, a: Name, b: Name, date: checks.Day | None, meeting: int | None) -> int:
+def _find_game(
+    games: GameList, a: Name, b: Name, date: checks.Day | None, meeting: int | None
+) -> int:
     rows, known = games.rows, games.listing
     pair = known[a], known[b]
     between = np.isin(rows.home, pair) & np.isin(rows.away, pair) & ~np.isnan(rows.result)

@@ -2,96 +2,182 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
+from fastrank.base.frames import as_pandas
 from fastrank.base.names import Directory, Name, name_key
 from fastrank.base.wording import counted, some
 
-from .field import Field, repeats, settle_field
+from .build import Where, checked_rows
+from .field import Field, recency, repeats, settle_field
+from .flip import flipped
+from .frame import game_columns
+from .listing import GameList, require_all
 from .rows import Rows, Stage
 from .seasons import chosen_seasons
+from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
 
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
 Members = Iterable[Name] | str | os.PathLike[str]
-_LEAST_RECENCY = 1e-9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Games:
-    """Game results. Make one with `fastrank.read`, `fastrank.synthetic` or `from_results`.
+class Games(GameList):
+    """Game results. They never change: `select` and `flip` return new ones.
 
-    `names` and `rows` hold the source as it was given. `teams` and `played` are what methods rate:
-    the finished games up to the cut-off, with outsiders pooled or dropped.
+    Make them with `read`, `synthetic`, `Games.from_results` or `Games.from_matrix`.
+
+    Attributes
+    ----------
+    names, rows
+        The source as it was given.
+    teams, played
+        What methods rate: the finished games up to the cut-off, with outsiders pooled or
+        dropped. `played` has arrays such as home, away and result, in which teams are indices
+        into `teams`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> len(games), games.teams
+    (2, ('Ash', 'Elm', 'Oak'))
     """
-
-    names: tuple[Name, ...]
-    rows: Rows
-    conferences: tuple[str, ...] = ()
-    membership_known: bool = False
-    listed: tuple[int, ...] = ()  # teams to show even if they have no games
-    until: np.datetime64 | None = None
-    outsiders: str | None = None
-    min_games: int | None = None
-    source_notes: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()  # the files read, so that no output overwrites one
-    aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by `name_key`
-    undated: str = ""  # why the source's dates were not taken, if it had any
-    strengths: Mapping[Name, float] | None = None  # the truth, in a synthetic league
 
     @staticmethod
     def from_results(
         winners: Iterable[Name],
         losers: Iterable[Name],
         *,
-        winner_score: Any = None,
-        loser_score: Any = None,
-        tie: Any = None,
-        venue: Any = None,
-        date: Any = None,
-        weight: Any = None,
-        week: Any = None,
-        season: Any = None,
+        winner_score: PerGame = None,
+        loser_score: PerGame = None,
+        tie: PerGame = None,
+        venue: PerGame = None,
+        date: PerGame = None,
+        weight: PerGame = None,
+        week: PerGame = None,
+        season: PerGame = None,
     ) -> "Games":
         """Games from winners and losers. Each keyword is one value, or one for each game.
 
-        `venue` is the winner's: "home", "away" or "neutral" (the default). Equal scores are a tie;
-        a score of None or NaN marks an unplayed game.
+        Parameters
+        ----------
+        winners, losers : sequence of str or int
+            The two teams of each game.
+        winner_score, loser_score : float, optional
+            Equal scores are a tie; None or NaN marks an unplayed game.
+        tie : bool, optional
+            Marks ties where there are no scores.
+        venue : {"neutral", "home", "away"}, optional
+            The winner's.
+        date, week, season : optional
+            When it was played.
+        weight : float, optional
+            2 counts a game twice, and 0 leaves it out.
+
+        Returns
+        -------
+        Games
+            The games.
+
+        Examples
+        --------
+        >>> import fastrank as fr
+        >>> fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"], venue="home")
+        <Games: 2 games, 3 teams>
         """
-        from .results import from_results
 
         given = {"winner_score": winner_score, "loser_score": loser_score, "tie": tie}
         given |= {"venue": venue, "date": date, "weight": weight, "week": week, "season": season}
-        return from_results(winners, losers, {k: v for k, v in given.items() if v is not None})
+        given = {name: value for name, value in given.items() if value is not None}
+        return build_games(*rows_from_results(winners, losers, given), row_number)
+
+    @staticmethod
+    def from_matrix(wins: ArrayLike, *, teams: Iterable[Name] | None = None) -> "Games":
+        """Games from counts of wins.
+
+        Parameters
+        ----------
+        wins : square array, dense or sparse
+            wins[i, j] is i's wins over j.
+        teams : sequence of str or int, optional
+            The names; by default a pandas frame's index, or the numbers from 0.
+
+        Returns
+        -------
+        Games
+            The games.
+
+        Examples
+        --------
+        >>> import fastrank as fr
+        >>> games = fr.Games.from_matrix([[0, 3], [1, 0]], teams=["Ash", "Elm"])
+        >>> fr.colley(games).records
+        ['3-1', '1-3']
+        """
+        games = build_games(*rows_from_matrix(wins, teams), row_number)
+        return replace(games, listed=tuple(range(len(games.names))))
 
     def select(
         self,
         *,
         season: int | Iterable[int] | None = None,
+        since: checks.Day | None = None,
         until: checks.Day | None = None,
         outsiders: str | None = None,
         members: Members | None = None,
         min_games: int | None = None,
         postseason: bool = True,
     ) -> "Games":
-        """A new `Games` with any of these choices added to the earlier ones.
+        """New games, with any of these choices added to the earlier ones.
 
-        `until` is the last day of play that counts. `members` (names, or a file of them) says who
-        belongs to the league; `outsiders` is "pool", "drop" or "keep" for all the rest. A team with
-        fewer than `min_games` games is provisional. `postseason=False` leaves out bowls and
-        playoffs.
+        Parameters
+        ----------
+        season : int or ints, optional
+            The seasons to keep.
+        since, until : date or str, optional
+            The first and last days of play that count.
+        outsiders : {"pool", "drop", "keep"}, optional
+            What to do with teams that are not members.
+        members : names or path, optional
+            Who belongs to the league.
+        min_games : int, optional
+            A team with fewer games is provisional.
+        postseason : bool
+            False leaves out bowls and playoffs.
+
+        Returns
+        -------
+        Games
+            The games.
+
+        Examples
+        --------
+        >>> import fastrank as fr
+        >>> fr.synthetic(teams=8).select(since="2000-09-09", until="2000-09-16")
+        <Games: 8 games, 8 teams>
         """
         games = self
         if season is not None:
             games = games._in_seasons(season)
         if not checks.flag("postseason", postseason):
             games = games._regular_season()
+        if since is not None:
+            games.require_dates("since")
+            kept = ~(games.rows.date < checks.day("since", since))
+            games = replace(games, rows=games.rows.take(kept))
         if until is not None:
             last = checks.day("until", until)
             games.require_dates("until")
@@ -109,13 +195,61 @@ class Games:
     def flip(
         self, a: Name, b: Name, date: checks.Day | None = None, *, meeting: int | None = None
     ) -> "Games":
-        """The same games with the result between `a` and `b` reversed, scores included.
+        """The same games with one result reversed, scores included.
 
-        If they met more than once, `date` says which game, or `meeting` (1 for the first) does.
+        Parameters
+        ----------
+        a, b : str or int
+            The two teams.
+        date : date or str, optional
+            Which game, if they met more than once.
+        meeting : int, optional
+            Or which of their meetings, from 1.
+
+        Returns
+        -------
+        Games
+            The games.
+
+        Examples
+        --------
+        >>> import fastrank as fr
+        >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+        >>> fr.colley(games.flip("Ash", "Elm")).teams[0]
+        'Elm'
         """
-        from .flip import flip
 
-        return flip(self, a, b, date, meeting)
+        rows, note = flipped(self, a, b, date, meeting)
+        return replace(self, rows=rows, source_notes=(*self.source_notes, note))
+
+    def to_polars(self) -> "pl.DataFrame":
+        """The played games, one to a row, with outsiders under their own names.
+
+        Returns
+        -------
+        polars.DataFrame
+            `result` is the home side's: 1, 0.5 or 0. `read` takes the frame back.
+
+        Examples
+        --------
+        >>> import fastrank as fr
+        >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+        >>> games.to_polars()["home", "away", "result"].rows()
+        [('Ash', 'Elm', 1.0), ('Elm', 'Oak', 1.0)]
+        """
+        import polars as pl
+
+        return pl.DataFrame(game_columns(self, self.field.source_row), nan_to_null=True)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """`to_polars`, as a pandas frame."""
+        return as_pandas(self.to_polars())
+
+    def with_played(self, played: Rows) -> "Games":
+        """Other games between `teams`, all of which play, with the same ones ranked."""
+        node, row = np.arange(len(self.teams)), np.arange(len(played))
+        field = replace(self.field, played=played, outsider=node < 0, source_row=row, node=node)
+        return _Resampled(self.teams, played, settled=field)
 
     def __len__(self) -> int:
         return len(self.played)
@@ -140,11 +274,6 @@ class Games:
     def directory(self) -> Directory:
         """Finds a team's index in `teams`."""
         return Directory(self.teams, self.aliases)
-
-    @cached_property
-    def listing(self) -> Directory:
-        """Finds a team's index in `names`."""
-        return Directory(self.names, self.aliases)
 
     @cached_property
     def seasons(self) -> tuple[int, ...]:
@@ -188,16 +317,27 @@ class Games:
             raise InputError("totals needs one value for each played game")
         return team_totals(len(self.teams), rows.home, rows.away, to_home, to_away)
 
-    def weights(self, half_life: float | None = None) -> np.ndarray:
-        """Each played game's weight, halved for every `half_life` days before the last game."""
-        rows = self.played
+    def faded(self, half_life: float | None) -> "Games":
+        """The same games, whose `weights` halve for every `half_life` days before the last one."""
         if half_life is None:
-            return rows.weight
+            return self
         days = checks.number("half_life", half_life, 0)
         self.require_dates("half_life")
-        age = (rows.date.max() - rows.date).astype(float)
-        # The floor keeps old games from rounding to nothing, which would cut the schedule apart.
-        return rows.weight * np.maximum(0.5 ** (age / days), _LEAST_RECENCY)
+        return replace(self, half_life=days)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """What each played game counts for."""
+        rows = self.played
+        return (
+            rows.weight if self.half_life is None else rows.weight * recency(rows, self.half_life)
+        )
+
+    @cached_property
+    def nodes(self) -> np.ndarray:
+        """For each of `names`, the index in `teams` that it plays as; -1 if it has no rating."""
+        pool = len(self.teams) - 1 if self.field.pooled else -1
+        return np.where(self.field.outsider & (self.field.node < 0), pool, self.field.node)
 
     def require_games(self) -> None:
         if len(self):
@@ -208,27 +348,7 @@ class Games:
         raise InputError(" ".join(["there are no played games to rate.", *self.field.notes]))
 
     def require_scores(self, purpose: str) -> None:
-        self._require(np.isnan(self.played.margin), self.played, self.teams, purpose, "scores")
-
-    def require_dates(self, purpose: str) -> None:
-        undated = np.isnat(self.rows.date) & ~np.isnan(self.rows.result)
-        if undated.any() and self.undated:
-            raise InputError(f"{purpose} needs dates, but {self.undated}")
-        self._require(undated, self.rows, self.names, purpose, "dates")
-
-    @staticmethod
-    def _require(
-        missing: np.ndarray, rows: Rows, names: tuple[Name, ...], purpose: str, what: str
-    ) -> None:
-        if missing.any():
-            first = missing.argmax()
-            game = f"{names[rows.home[first]]} v {names[rows.away[first]]}"
-            raise InputError(
-                f"{purpose} needs {what}, and these games have none"
-                if missing.all()
-                else f"{purpose} needs {what}, which are missing from "
-                f"{counted(missing.sum(), 'game')}, first {game}"
-            )
+        require_all(np.isnan(self.played.margin), self.played, self.teams, purpose, "scores")
 
     def _in_seasons(self, season: int | Iterable[int]) -> "Games":
         present = _seasons_of(self.rows)
@@ -278,5 +398,20 @@ class Games:
         )
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _Resampled(Games):
+    settled: Field = dataclasses.field(kw_only=True)
+
+    @cached_property
+    def field(self) -> Field:
+        return self.settled if self.settled.played is self.rows else settle_field(self)
+
+
 def _seasons_of(rows: Rows) -> tuple[int, ...]:
     return tuple(season for season in np.unique(rows.season).tolist() if season)
+
+
+def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: Any) -> Games:
+    """Games from rows whose teams index `spellings`; `about` are other fields of `Games`."""
+    names, rows, merged = checked_rows(spellings, rows, where)
+    return Games(names, rows, source_notes=about.pop("source_notes", ()) + merged, **about)

@@ -22,7 +22,7 @@ _COLUMNS: dict[str, tuple[Any, Any]] = {
     "away_score": (np.float64, np.nan),
     "neutral": (np.bool_, True),
     "weight": (np.float64, 1.0),
-    "date": ("datetime64[D]", np.datetime64("NaT")),
+    "date": ("datetime64[D]", np.datetime64("NaT", "D")),
     "season": (np.int16, 0),
     "week": (np.int16, -1),
     "stage": (np.int8, Stage.REGULAR),
@@ -58,12 +58,13 @@ class Rows:
     away_outsider: np.ndarray
 
     def __post_init__(self) -> None:
-        columns, shape = vars(self), (len(self.home),)
+        shape = (len(self.home),)
         for name, dtype in _TYPES.items():
-            column = columns[name] = np.ascontiguousarray(columns[name], dtype).view()
+            column = np.ascontiguousarray(getattr(self, name), dtype).view()
             if column.shape != shape:
                 raise ValueError(f"column {name} does not have one value for each game")
             column.setflags(write=False)
+            object.__setattr__(self, name, column)
 
     @classmethod
     def of(cls, **given: np.ndarray) -> "Rows":

@@ -1,4 +1,4 @@
-"""Choosing seasons, and finding them from dates alone: one ends at a long gap in the calendar."""
+"""Seasons and weeks. Without a column for them, a season ends at a long gap in the calendar."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -9,6 +9,8 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.wording import some
+
+from .rows import Rows, Stage
 
 _YEAR = 365.2425
 _SHORTEST_OFF_SEASON = 21
@@ -35,6 +37,20 @@ def chosen_seasons(name: str, asked: Any, present: Sequence[int]) -> list[int]:
 def calendar_weeks(dates: np.ndarray) -> np.ndarray:
     """Weeks run from Tuesday, so that Monday night's game closes one."""
     return (dates.view(np.int64) + 2) // 7
+
+
+def weeks_of(rows: Rows) -> np.ndarray:
+    """By the calendar, or the week column, or else rounds in which no team plays twice."""
+    if not np.isnat(rows.date).any():
+        return calendar_weeks(rows.date)
+    if (rows.week >= 0).all():  # some files start the postseason at week 1 again
+        return rows.week + (int(rows.week.max()) + 1) * (rows.stage == Stage.POSTSEASON)
+    free: dict[int, int] = {}
+    week = np.empty(len(rows), int)
+    for game, (home, away) in enumerate(zip(rows.home.tolist(), rows.away.tolist(), strict=True)):
+        week[game] = turn = max(free.get(home, 0), free.get(away, 0))
+        free[home] = free[away] = turn + 1
+    return week
 
 
 def infer_seasons(dates: np.ndarray, *, by_calendar: bool = False) -> np.ndarray:

@@ -16,10 +16,27 @@ _OPENING_DAY = np.datetime64("2000-09-02")
 
 
 def synthetic(teams: int = 128, games_per_team: int = 12, seed: int = 0) -> Games:
-    """One season of weekly rounds: a third drawn across the league, the rest within conferences.
+    """A made-up season of weekly rounds: a third across the league, the rest within conferences.
 
-    `.strengths` holds each team's true strength in points. With an odd number of teams, one sits
-    out each round.
+    Parameters
+    ----------
+    teams : int
+        With an odd number, one sits out each round.
+    games_per_team : int
+        The number of rounds.
+    seed : int
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Games
+        `strengths` holds each team's true strength in points.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> fr.synthetic(teams=16, games_per_team=10)
+    <Games: 80 games, 16 teams>
     """
     size = checks.whole("teams", teams, 2)
     rounds = checks.whole("games_per_team", games_per_team, 1, 30_000)

@@ -1,35 +1,33 @@
 """The Bayesian grid, in its two forms."""
 
-import os
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.games import Games, Name
-from fastrank.odds.model import Odds
-from fastrank.results.ranking import Ranking
+from fastrank.games import Games
+from fastrank.odds.model import Prior
 from fastrank.running.chunks import thread_count
 from fastrank.solvers.beliefs.model import PRIOR_DEVIATIONS, Grid, graph_of
 from fastrank.solvers.beliefs.solve import solve
 
 from .bayesian_ranking import BayesianRanking
-from .priors import Prior, carried_over
-from .registry import method
+from .contract import method
+from .priors import PriorSource, carried_over, prior_notes
 
 _GREATEST_UPSET = 10  # in noises; soon after, the likelihood's floor stops it pulling at all
 _FURTHEST_PRIOR = 10  # in deviations; it keeps the priors within the range of a double
 
 
-@method()
+@method(takes_weights=True)
 def bayes(
     games: Games,
     *,
     prior_sd: float = 14.0,
     noise: float = 13.0,
     home: float = 0.0,
-    prior: Ranking | Mapping[Name, float] | str | os.PathLike[str] | None = None,
+    prior: PriorSource | None = None,
     carry: float | None = None,
     threads: int | None = None,
 ) -> BayesianRanking:
@@ -38,14 +36,40 @@ def bayes(
     P(i beats j) = Phi((r_i - r_j + home) / noise). A team's posterior is its normal prior times,
     for each game, that likelihood averaged over the opponent's distribution without that game.
 
-    For prediction, `prior` is an earlier ranking in points, a mapping of team to points, or a file
-    of ratings. Each team's prior is then centred on `carry` (0.75) times its earlier rating.
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    prior_sd : float
+        The prior's standard deviation, in points.
+    noise : float
+        The standard deviation of one game.
+    home : float
+        The home edge, in points.
+    prior : Ranking, mapping or path, optional
+        An earlier ranking in points, a mapping of team to points, or a file with the columns
+        team and rating.
+    carry : float, optional
+        The share of `prior` that is kept; 0.75 by default.
+    threads : int, optional
+        How many to use; every core by default. The result is the same on any number.
+
+    Returns
+    -------
+    BayesianRanking
+        Posterior means, with `sd`, `bins` and `posteriors`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> ranking = fr.bayes(games)
+    >>> round(ranking["Ash"], 1), ranking.sd.round(1).tolist()
+    (8.5, [12.0, 10.8, 12.0])
     """
     spread = checks.number("prior_sd", prior_sd, 1e-6, 1e6)
-    if prior is None and carry is not None:
-        raise InputError("carry is the share of a prior that is kept, so it needs prior")
-    start = Prior() if prior is None else carried_over(prior, 0.75 if carry is None else carry)
-    means = start.of(games.teams) if start.points else np.zeros(len(games.teams))
+    start = carried_over(prior, carry)
+    means = start.of(games.teams)
     furthest = np.abs(means).max()
     if furthest > _FURTHEST_PRIOR * spread:
         raise InputError(
@@ -55,7 +79,7 @@ def bayes(
     return _rank(games, grid, start, threads, leave_out=True)
 
 
-@method()
+@method(takes_weights=True)
 def sortacus(
     games: Games,
     *,
@@ -65,9 +89,36 @@ def sortacus(
     span: float = 36.0,
     threads: int | None = None,
 ) -> BayesianRanking:
-    """The published form of `bayes`: opponents' whole posteriors, on bins from -`span` to `span`.
+    """The published form of `bayes`, which uses the opponents' whole posteriors.
 
     Each game is counted twice, since it is already in the opponent's posterior.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    prior_sd : float
+        The prior's standard deviation, in points.
+    noise : float
+        The standard deviation of one game.
+    home : float
+        The home edge, in points.
+    span : float
+        The bins run from -`span` to `span`.
+    threads : int, optional
+        How many to use; every core by default. The result is the same on any number.
+
+    Returns
+    -------
+    BayesianRanking
+        Posterior means, with `sd`, `bins` and `posteriors`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> round(fr.sortacus(games)["Ash"], 1)
+    6.8
     """
     spread = checks.number("prior_sd", prior_sd, 1e-6, 1e6)
     span = checks.within("span", span, spread / 10, 20 * spread)
@@ -93,18 +144,8 @@ def _rank(
         iterations=solution.passes,
         residual=solution.error,
         accuracy=grid.error_scale * 1e-5,
-        odds=Odds(
-            solution.mean,
-            grid.home,
-            grid.noise,
-            "normal",
-            solution.sd**2,
-            grid.prior_sd**2,
-            newcomer=start.newcomer,
-            absent=start.points,
-            in_points=True,
-        ),
-        remarks=start.notes(games),
+        prior=replace(start, variance=grid.prior_sd**2),
+        remarks=prior_notes(start, games),
         grid=grid,
         solution=solution,
     )

@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fastrank.games import Name
-from fastrank.results.ranking import Ranking
+from fastrank.odds.model import Odds
+from fastrank.odds.replay import with_draws
 from fastrank.solvers.beliefs.model import Grid
 from fastrank.solvers.beliefs.solve import Solution
+
+from .priors import PointsRanking
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BayesianRanking(Ranking):
+class BayesianRanking(PointsRanking):
     """Ratings are posterior means, in points."""
 
     grid: Grid = field(kw_only=True)
@@ -36,8 +39,7 @@ class BayesianRanking(Ranking):
     @cached_property
     def posteriors(self) -> np.ndarray:
         """[team, bin]; each row sums to 1."""
-        assert self.odds is not None
-        idle = map(self.grid.prior, self.odds.strengths_before_playing(self.games.field.idle))
+        idle = map(self.grid.prior, self.prior.of(self.games.field.idle))
         return self.arranged(self.solution.posteriors, list(idle))
 
     @cached_property
@@ -51,6 +53,13 @@ class BayesianRanking(Ranking):
         played = node < len(self.values)
         return self.solution.posteriors[node].copy() if played else self.grid.prior(self[team])
 
+    @cached_property
+    def odds(self) -> Odds:
+        """The model's own, with each posterior taken as normal."""
+        grid, variance = self.grid, self.solution.sd**2
+        odds = Odds(self.strengths, grid.home, grid.noise, variance, self.prior, in_points=True)
+        return with_draws(self.games, odds, blind=False)
+
     def columns(self) -> Mapping[str, np.ndarray]:
         return {"sd": self.sd}
 
@@ -58,9 +67,17 @@ class BayesianRanking(Ranking):
         """The leading teams' means, with one deviation each way."""
         from fastrank.plots.ratings import plot_ratings
 
-        return plot_ratings(self, top, self.sd, "rating in points, with one standard deviation")
+        return plot_ratings(
+            self.title,
+            self.labels(top),
+            self.ratings,
+            self.sd,
+            "rating in points, with one standard deviation",
+        )
 
     def plot_posteriors(self, top: int = 10) -> "Figure":
-        from fastrank.plots.posteriors import plot_posteriors
+        from fastrank.plots.ratings import plot_posteriors
 
-        return plot_posteriors(self, top)
+        labels = self.labels(top)
+        curves = np.array([self.posterior(team) for team in self.teams[: len(labels)]])
+        return plot_posteriors(self.title, labels, self.bins, curves, self.ratings)

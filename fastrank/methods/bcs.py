@@ -1,9 +1,8 @@
 """The Bowl Championship Series formulas, and the reform that drops their double counting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -15,9 +14,11 @@ from fastrank.kernels.methods.schedule_strength import opponents_fractions
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import Standings, standings, unranked_status
 from fastrank.solvers.pairs import by_pair, won_and_lost
+from fastrank.sources.types import TableSource
 
+from .contract import method
 from .polls import COMPUTER_RANKS, POLL_POINTS, POLL_RANKS, POLL_SHARES, PollTable
-from .registry import find_method, method
+from .registry import Methods, listed_methods
 
 FORMULAS = ("2003", "2004", "reform")
 Columns = dict[str, np.ndarray]
@@ -39,25 +40,49 @@ class BcsRanking(Ranking):
         return Standings(order, ranks, status, everyone.equal_to)
 
 
-@method()
+@method(takes_weights=True)
 def bcs(
     games: Games,
     *,
-    polls: Any,
+    polls: TableSource,
     formula: str | int = "2003",
-    computers: Iterable[str | Ranking] | str | Ranking | None = None,
+    computers: Methods | None = None,
     voters: Sequence[int] | int | None = None,
 ) -> BcsRanking:
-    """The BCS standings of the teams in `polls`, a table given as a path or a frame.
+    """The Bowl Championship Series standings of the teams in a table of polls.
 
-    `formula` is "2003": poll_avg + computer_avg + schedule_rank/25 + losses - quality wins, lowest
-    first; "reform": its first two terms; or "2004": the mean of two poll shares and the computer
-    share, highest first, as used until 2013.
+    The formula of 2003 is poll_avg + computer_avg + schedule_rank/25 + losses - quality wins,
+    lowest first. The reform keeps its first two terms. That of 2004, used until 2013, is the mean
+    of two poll shares and the computer share, highest first.
 
-    The table has a column team. Polls are ap, coaches, harris or poll_NAME, ending in _rank, or for
-    "2004" in _pct or in _points with the count of `voters` for each. Computers are computer_NAME.
-    Published poll_avg, computer_avg, computer_pct, schedule_rank and quality_win are used as given.
-    `computers` adds our own rankings, or methods by name, as computers.
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    polls : path or frame
+        It has a column team. Polls are ap, coaches, harris or poll_NAME, ending in _rank, or
+        for 2004 in _pct or _points. Computers are computer_NAME. Published poll_avg,
+        computer_avg, computer_pct, schedule_rank and quality_win are used as given.
+    formula : {"2003", "2004", "reform"}
+        Which formula to use.
+    computers : methods or rankings, optional
+        These join the table's computers.
+    voters : int or sequence of int, optional
+        For 2004, the number of voters in each poll that is given in points.
+
+    Returns
+    -------
+    Ranking
+        The totals; its table shows every component.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> import polars as pl
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> polls = pl.DataFrame({"team": ["Ash", "Elm"], "ap": [1, 2]})
+    >>> fr.bcs(games, polls=polls, formula="reform", computers="colley").ratings.tolist()
+    [2.0, 4.0]
     """
     formula = checks.choice("formula", str(formula), FORMULAS)
     if voters is not None and formula != "2004":
@@ -92,13 +117,11 @@ def bcs(
     )
 
 
-def _our_ranks(games: Games, table: PollTable, computers: Any) -> np.ndarray:
+def _our_ranks(games: Games, table: PollTable, computers: Methods | None) -> np.ndarray:
     """The polled teams' ranks, with a row for each of our rankings."""
-    computers = () if computers is None else computers
-    many = isinstance(computers, Iterable) and not isinstance(computers, str | Ranking)
     ranks = []
-    for computer in computers if many else [computers]:
-        ranking = computer if isinstance(computer, Ranking) else find_method(computer).run(games)
+    for _, computer, options in listed_methods(() if computers is None else computers, games):
+        ranking = computer if isinstance(computer, Ranking) else computer.run(games, options)
         places = [ranking.directory[name] for name in table.names]
         if ranking.by_group and len(set(ranking.groups[places].tolist())) > 1:
             raise InputError(
@@ -125,7 +148,7 @@ def _mean_ranks(table: PollTable, ours: np.ndarray) -> Columns:
     }
 
 
-def _shares(table: PollTable, ours: np.ndarray, voters: Any) -> Columns:
+def _shares(table: PollTable, ours: np.ndarray, voters: Sequence[int] | int | None) -> Columns:
     """A blank is a team that a poll or computer left out, which earns nothing."""
     if voters is None:
         polls = {name: table.column(name, 0, 1) for name in table.matching(POLL_SHARES)}

@@ -13,7 +13,7 @@ from fastrank.results.ranking import Ranking
 from fastrank.solvers.laplacian import Laplacian
 from fastrank.solvers.pairs import by_pair, centred, won_and_lost
 
-from .registry import method
+from .contract import method
 
 _TOLERANCE = 1e-10  # on a Newton step, whose own error is far smaller
 _NOISE = 1e-6  # steps below this that stop shrinking are rounding, from very uneven weights
@@ -22,18 +22,38 @@ _SAFE_CHANGE = 1.5  # a step that changes no game's log odds by more always gain
 _WIDEST_LOG = 700.0
 
 
-@method()
+@method(takes_weights=True)
 def bradley_terry(
     games: Games, *, prior_games: float = 1.0, half_life: float | None = None
 ) -> Ranking:
     """The most likely strengths, if i beats j with the chance r_i/(r_i + r_j).
 
-    Each team also gets `prior_games` wins and as many losses against a team of strength 1, which
-    keeps an unbeaten team finite. With `prior_games=0` each group has a geometric mean of 1, and
-    wins must lead from every team in it to every other. `half_life` is in days.
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    prior_games : float
+        Each team also gets this many wins, and as many losses, against a team of strength 1,
+        which keeps an unbeaten team finite. With 0, each group has a geometric mean of 1, and
+        wins must lead from every team in it to every other.
+    half_life : float, optional
+        Days after which a game's weight has halved, counted back from the last game.
+
+    Returns
+    -------
+    Ranking
+        The strengths r.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.bradley_terry(games).ratings.round(3).tolist()
+    [2.0, 1.0, 0.5]
     """
     prior = 0.0 if prior_games == 0 else checks.within("prior_games", prior_games, 1e-6, 1e9)
-    won, lost = won_and_lost(games.played, games.weights(half_life))
+    games = games.faded(half_life)
+    won, lost = won_and_lost(games.played, games.weights)
     wins, losses = by_pair(games, won, lost), by_pair(games, lost, won)
     if not prior:
         _require_finite_ratings(games, wins, losses)

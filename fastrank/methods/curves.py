@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.kernels.chains.interpolation import chebyshev_basis, combine
 from fastrank.running.chunks import run_chunks, thread_count
-from fastrank.solvers.chains.chain import CLOCKS
 from fastrank.solvers.chains.exact import Solver
 
-from .walkers import Votes
+from .votes import Votes
 
 ACCURACY = 1e-9
 _TOLERANCE = ACCURACY / 10
@@ -28,22 +28,13 @@ _BLOCK = 2**15  # numbers handled at once, so that they stay in cache
 _THREADED_TEAMS = 250  # smaller solves are over before a pool has started
 
 
-def log_shares(
-    games: Games,
-    p: Any,
-    *,
-    clock: str = "rate",
-    venue: bool = False,
-    margin: float | bool = False,
-    half_life: float | None = None,
-) -> np.ndarray:
-    """The logarithms of the shares, as [p, team] in the order of `games.teams`, on this thread."""
-    grid = checked_grid(p)
-    votes = Votes(games, venue=venue, margin=margin, half_life=half_life)
+def log_shares(games: Games, p: ArrayLike, **options: Any) -> tuple[Games, np.ndarray]:
+    """The games as they are rated, and the shares' logarithms as [p, team], on this thread."""
+    grid, votes = checked_grid(p), Votes.of(games, **options)
     logs = np.empty((len(grid), len(games.teams)))
-    for rows, block in Curves(games, votes, clock).blocks(grid):
+    for rows, block in Curves(votes).blocks(grid):
         logs[rows] = block
-    return logs
+    return votes.games, logs
 
 
 def number_list(p: Any) -> np.ndarray:
@@ -69,17 +60,8 @@ def checked_grid(p: Any) -> np.ndarray:
 class Curves:
     """Log-shares against p. With `last_place`, those voters' columns follow the others."""
 
-    def __init__(
-        self,
-        games: Games,
-        votes: Votes,
-        clock: str,
-        *,
-        last_place: bool = False,
-        threads: int | None = 1,
-    ) -> None:
-        self.votes, self.clock = votes, checks.choice("clock", clock, CLOCKS)
-        self.last_place = last_place
+    def __init__(self, votes: Votes, *, last_place: bool = False, threads: int | None = 1) -> None:
+        games, self.votes, self.last_place = votes.games, votes, last_place
         self._solver = Solver(games)
         count = thread_count(threads)
         self._threads = count if len(games.teams) > _THREADED_TEAMS else 1
@@ -94,9 +76,9 @@ class Curves:
 
     def _solve(self, pairs: np.ndarray) -> np.ndarray:
         to_home, to_away = self.votes.split(pairs[0], pairs[1])
-        logs = self._solver.log_shares(to_home, to_away, self.clock)
+        logs = self._solver.log_shares(to_home, to_away, self.votes.clock)
         if self.last_place:
-            return np.hstack([logs, self._solver.log_shares(to_away, to_home, self.clock)])
+            return np.hstack([logs, self._solver.log_shares(to_away, to_home, self.votes.clock)])
         return logs
 
     def blocks(self, p: np.ndarray) -> Iterator[tuple[slice | np.ndarray, np.ndarray]]:

@@ -15,7 +15,8 @@ from fastrank.results.standings import unranked_status
 from fastrank.solvers.fixed_point import TOLERANCE, fixed_point
 from fastrank.solvers.pairs import by_pair, won_and_lost
 
-from .registry import method
+from .contract import method
+from .terms import Terms
 
 
 class Constants(NamedTuple):
@@ -39,7 +40,18 @@ _DOUBLE_ROOT = 1e-5  # a tiny group may creep toward a rating of 0, and stop thi
 _WARM_UP, _TINY_GROUP = 300, 30
 
 
-@method()
+def _terms(ranking: Ranking) -> Terms | None:
+    """On wins alone they are too unstable until circles of wins link most teams."""
+    games, constants = ranking.games, cwr_constants(**ranking.settings)
+    if constants.b:
+        return Terms("consistent", lambda rows: cwr_terms(rows, constants))
+    wins = by_pair(games, *cwr_terms(games.played, constants)[:2], keep_zeros=False)
+    if games.groups.any() or few_circles(wins, games.groups).any():
+        return None
+    return Terms("consistent", lambda rows: (*cwr_terms(rows, constants)[:2], 0, 0))
+
+
+@method(takes_weights=True, terms=_terms)
 def cwr(
     games: Games,
     *,
@@ -52,8 +64,28 @@ def cwr(
     """Ratings that are also the weights given to wins over, and losses to, each team.
 
     u_i = sum over wins of h z_j - b sum over losses of h (gamma/teams - z_j), and z is proportional
-    to u - min u, summing to 1 in each group. h is `home_win` or `home_loss` at home, else 1.
-    `variant` is "wins" (b = 0), "losses" (h = 1) or "full"; constants left out take fitted values.
+    to u - min u. h is `home_win` or `home_loss` at home, and otherwise 1.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    variant : {"full", "losses", "wins"}
+        "losses" has h = 1, and "wins" also has b = 0.
+    b, gamma, home_win, home_loss : float, optional
+        The constants. Those left out take values that were fitted to college football.
+
+    Returns
+    -------
+    Ranking
+        The ratings z, which sum to 1 in each group.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.cwr(games).ratings.round(3).tolist()
+    [0.781, 0.219, 0.0]
     """
     constants = cwr_constants(variant, b=b, gamma=gamma, home_win=home_win, home_loss=home_loss)
     groups = games.groups

@@ -11,34 +11,78 @@ from fastrank.solvers.chains.chain import normalised
 from fastrank.solvers.pairs import by_pair, one_way_groups
 from fastrank.solvers.perron import log_perron_vector
 
-from .registry import method
+from .contract import Options, method
 
 SHARES = ("skewed", "smoothed", "score", "wins")
 LOSER_SHARE = 1e-6
 _LEAST_LOG = -700.0
 
 
-@method(needs_scores=lambda settings: settings["share"] != "wins")
+def _by_scores(settings: Options) -> bool:
+    return settings["share"] != "wins"
+
+
+@method(needs_scores=_by_scores, takes_weights=True)
 def keener(games: Games, *, share: str = "skewed", half_life: float | None = None) -> Ranking:
     """Ratings in proportion to the shares of games taken, each weighted by the opponent's rating.
 
-    The Perron vector of a_ij / n_i, summing to 1 in each group, where a_ij adds up i's shares of
-    its games with j. With x = (S_i + 1)/(S_i + S_j + 2) for scores S, `share` is "skewed",
-    1/2 + sgn(x - 1/2) sqrt|2x - 1|/2; "smoothed", x; "score", S_i/(S_i + S_j); or "wins", which is
-    `keller`. `half_life` is in days.
+    The Perron vector of a_ij / n_i, where a_ij adds up i's shares of its games with j.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    share : {"skewed", "smoothed", "score", "wins"}
+        With x = (S_i + 1)/(S_i + S_j + 2) for scores S, these are 1/2 + sgn(x - 1/2) sqrt|2x
+        - 1|/2; x; S_i/(S_i + S_j); and the result, as in `keller`.
+    half_life : float, optional
+        Days after which a game's weight has halved, counted back from the last game.
+
+    Returns
+    -------
+    Ranking
+        Ratings that sum to 1 in each group.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(
+    ...     ["Ash", "Elm"], ["Elm", "Oak"], winner_score=[21, 17], loser_score=[7, 10]
+    ... )
+    >>> fr.keener(games).ratings.round(3).tolist()
+    [0.562, 0.268, 0.17]
     """
     checks.choice("share", share, SHARES)
-    return _perron_ranking("keener", games, *_shares(games, share), games.weights(half_life))
+    return _perron_ranking("keener", games.faded(half_life), *_shares(games, share))
 
 
-@method()
+@method(takes_weights=True)
 def keller(games: Games, *, half_life: float | None = None) -> Ranking:
     """Keener's method on wins alone: a win is worth the rating of the team beaten.
 
     The Perron vector of w_ij / n_i. It is not unique, or has zeros, unless wins lead from every
-    team to every other; in such a group each loser gets a share of 1e-6. `half_life` is in days.
+    team to every other; in such a group each loser gets a share of 1e-6.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    half_life : float, optional
+        Days after which a game's weight has halved, counted back from the last game.
+
+    Returns
+    -------
+    Ranking
+        Ratings that sum to 1 in each group.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.keller(games).ratings.round(3).tolist()
+    [0.999, 0.001, 0.0]
     """
-    return _perron_ranking("keller", games, *_shares(games, "wins"), games.weights(half_life))
+    return _perron_ranking("keller", games.faded(half_life), *_shares(games, "wins"))
 
 
 def _shares(games: Games, share: str) -> tuple[np.ndarray, np.ndarray]:
@@ -56,10 +100,8 @@ def _shares(games: Games, share: str) -> tuple[np.ndarray, np.ndarray]:
     return (1 + lead) / 2, (1 - lead) / 2
 
 
-def _perron_ranking(
-    name: str, games: Games, to_home: np.ndarray, to_away: np.ndarray, weight: np.ndarray
-) -> Ranking:
-    rows, groups = games.played, games.groups
+def _perron_ranking(name: str, games: Games, to_home: np.ndarray, to_away: np.ndarray) -> Ranking:
+    rows, groups, weight = games.played, games.groups, games.weights
     remarks = []
     if not (to_home.all() and to_away.all()):
         tables = (

@@ -11,11 +11,12 @@ from fastrank.base.wording import counted
 from fastrank.games import Games, Rows
 from fastrank.kernels.linear.pairs import pair_table
 from fastrank.kernels.methods.common_opponents import common_leads
-from fastrank.odds.model import fit_logistic
 from fastrank.results.report import Report
+from fastrank.solvers.logistic import fit_logistic
 
+from .contract import require_games
 from .lrmc import CAP, WIN_SHARE, checked_limits, log_margin
-from .registry import find_method, require_games
+from .registry import find_method
 
 if TYPE_CHECKING:
     import polars as pl
@@ -71,9 +72,30 @@ def fit_lrmc(
 ) -> LrmcFit:
     """The a and b that best turn margin and venue into the chance of being the better team.
 
-    With `by="common_opponents"` the better team is the one that did better against the opponents
-    that both met that season. With `by="return_games"` it is judged by the same season's games at
-    the other team's ground. `cap` and `win_share` are mlrmc's, and are held fixed.
+    Parameters
+    ----------
+    games : Games
+        One or more seasons, with scores.
+    method : {"lrmc", "mlrmc", "ln_mlrmc"}
+        Whose coefficients to fit.
+    by : {"common_opponents", "return_games"}
+        The better team is the one that did better against the opponents that both met that
+        season, or in that season's games at the other team's ground.
+    cap, win_share : float, optional
+        mlrmc's, which are held fixed.
+
+    Returns
+    -------
+    LrmcFit
+        The coefficients, as `a`, `b` and `options`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.synthetic()
+    >>> fit = fr.fit_lrmc(games)
+    >>> fr.lrmc(games, **fit.options).settings["a"] == fit.a
+    True
     """
     require_games(games)
     name = checks.choice("method", find_method(method).name, FAMILY)

@@ -1,8 +1,9 @@
 """Where teams start from, when a method is given earlier ratings."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,31 +15,38 @@ from fastrank.base.wording import some
 from fastrank.games import Games, Name
 from fastrank.games.build import MAX_SCORE
 from fastrank.games.field import POOLED_NAME
+from fastrank.odds.model import Prior
 from fastrank.results.ranking import Ranking
 
-
-@dataclass(frozen=True, eq=False)
-class Prior:
-    points: Mapping[str, float] = field(default_factory=dict)  # by `name_key`
-    newcomer: float = 0.0  # for a team that it does not name
-    ranking: Ranking | None = None  # where it came from
-
-    def of(self, teams: Iterable[Name]) -> np.ndarray:
-        return np.array([self.points.get(name_key(team), self.newcomer) for team in teams], float)
-
-    def notes(self, games: Games) -> tuple[str, ...]:
-        """A misspelt name would otherwise lose its prior unnoticed."""
-        if not self.points:
-            return ()
-        teams = games.teams[: len(games.teams) - games.field.pooled]
-        new = [team for team in teams if name_key(team) not in self.points]
-        note = f"Not in the prior, so starting from {self.newcomer:.1f}: {some(new)}."
-        return (note,) if new else ()
+CARRY = 0.75
+PriorSource = Ranking | Mapping[str, float] | Mapping[int, float] | str | os.PathLike[str]
 
 
-def carried_over(prior: Any, carry: float) -> Prior:
+@dataclass(frozen=True, eq=False, repr=False)
+class PointsRanking(Ranking):
+    """Ratings in points, which can be a later ranking's prior."""
+
+    prior: Prior = field(kw_only=True, default_factory=Prior)  # for the teams with no games
+
+    @cached_property
+    def ratings(self) -> np.ndarray:
+        return self.arranged(self.strengths, self.prior.of(self.games.field.idle))
+
+
+def prior_notes(prior: Prior, games: Games) -> tuple[str, ...]:
+    """A misspelt name would otherwise lose its prior unnoticed."""
+    teams = games.teams[: len(games.teams) - games.field.pooled] if prior.points else ()
+    new = [team for team in teams if name_key(team) not in prior.points]
+    return (f"Not in the prior, so starting from {prior.newcomer:.1f}: {some(new)}.",) * bool(new)
+
+
+def carried_over(prior: PriorSource | None, carry: float | None) -> Prior:
     """`carry` times a ranking in points, a mapping of team to points, or a file of ratings."""
-    carry = checks.within("carry", carry, 0, 1)
+    if prior is None:
+        if carry is not None:
+            raise InputError("carry is the share of a prior that is kept, so it needs prior")
+        return Prior()
+    carry = checks.within("carry", CARRY if carry is None else carry, 0, 1)
     if isinstance(prior, Ranking):
         return _from_ranking(prior, carry)
     if isinstance(prior, str | os.PathLike):
@@ -60,16 +68,15 @@ def carried_over(prior: Any, carry: float) -> Prior:
 
 
 def _from_ranking(ranking: Ranking, carry: float) -> Prior:
-    odds = ranking.odds
-    if odds is None or odds.link != "normal":
+    if not isinstance(ranking, PointsRanking):
         raise InputError(f"a prior must be in points, which {ranking.method}'s ratings are not")
-    points = {key: carry * value for key, value in odds.absent.items()}
+    points = {key: carry * value for key, value in ranking.prior.points.items()}
     points.update(
         zip(map(name_key, ranking.games.teams), (carry * ranking.values).tolist(), strict=True)
     )
     # A team that is new to a league was one of its outsiders.
-    newcomer = ranking.values[-1] if ranking.games.field.pooled else odds.newcomer
-    return Prior(points, carry * float(newcomer), ranking)
+    newcomer = ranking.values[-1] if ranking.games.field.pooled else ranking.prior.newcomer
+    return Prior(points, carry * float(newcomer))
 
 
 def _read_ratings(path: str | os.PathLike[str]) -> list[tuple[Name, Any]]:

@@ -1,114 +1,84 @@
-"""The one list of ranking methods. A new method is a `@method` function under `methods/`."""
+"""Finding methods: by name, as functions, and in the lists that users give."""
 
 import functools
 import importlib
-import inspect
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar, cast
-
-import numpy as np
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.results.ranking import Ranking
 
-from .chain_ranking import ChainRanking
+from .contract import Method, Options
 
-F = TypeVar("F", bound=Callable[..., Ranking])
-Settings = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    function: Callable[..., Ranking]
-    defaults: Mapping[str, Any]  # every option that may be left out
-    required: tuple[str, ...]  # options with no default, such as polls
-    needs_scores: bool  # with its default options
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        return (*self.required, *self.defaults)
-
-    @property
-    def is_chain(self) -> bool:
-        """Whether walkers can simulate it."""
-        return inspect.signature(self.function).return_annotation is ChainRanking
-
-    def run(self, games: Games, options: Mapping[str, Any] | None = None) -> Ranking:
-        """Call the method with options that came from a user as a mapping."""
-        options = options or {}
-        for name in options:
-            if name not in self.options:
-                takes = ", ".join(self.options) or "none"
-                raise InputError(f"{self.name} has no option {name!r}; it takes {takes}")
-        for name in self.required:
-            if name not in options:
-                raise InputError(f"{self.name} needs the option {name!r}")
-        return self.function(games, **options)
+MethodChoice = str | Callable[..., object]  # a name, or a function of the games
+Listed = MethodChoice | Ranking | tuple[MethodChoice, Options]
+Methods = Listed | Iterable[Listed] | Mapping[str, MethodChoice | Ranking | Options]
 
 
-_METHODS: dict[str, Method] = {}
-
-
-def method(*, needs_scores: bool | Callable[[Settings], bool] = False) -> Callable[[F], F]:
-    """Register `function(games, *, options)`. Its games are checked and its settings recorded."""
-    wants_scores = needs_scores if callable(needs_scores) else lambda _: needs_scores
-
-    def register(function: F) -> F:
-        name, defaults = function.__name__, function.__kwdefaults__ or {}
-
-        @functools.wraps(function)
-        def checked(games: Games, **options: Any) -> Ranking:
-            require_games(games)
-            settings = defaults | options
-            if wants_scores(settings):
-                games.require_scores(name)
-            ranking = function(games, **options)
-            # The ranking is new and unshared, so it can be labelled without a copy.
-            vars(ranking).update(method=name, settings=settings)
-            return ranking
-
-        _, *parameters = inspect.signature(function).parameters
-        required = tuple(option for option in parameters if option not in defaults)
-        _METHODS[name] = Method(name, checked, defaults, required, wants_scores(defaults))
-        return cast(F, checked)
-
-    return register
-
-
-def require_games(games: Games) -> None:
-    if not isinstance(games, Games):
-        raise InputError(f"expected Games, from fastrank.read, not {type(games).__name__}")
-    games.require_games()
+class Entry(NamedTuple):
+    label: str
+    method: Method | Ranking
+    options: Options
 
 
 @functools.cache
 def all_methods() -> Mapping[str, Method]:
-    package = importlib.import_module("fastrank.methods")
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
-    return dict(sorted(_METHODS.items()))
+    """Every `@method` function in this folder."""
+    package = importlib.import_module(__package__)
+    names = (module.name for module in pkgutil.iter_modules(package.__path__))
+    modules = (importlib.import_module(f".{name}", __package__) for name in names)
+    found = (
+        getattr(each, "declared", None) for module in modules for each in vars(module).values()
+    )
+    return dict(sorted({each.name: each for each in found if isinstance(each, Method)}.items()))
 
 
-def usable_methods(games: Games) -> list[Method]:
-    """What "all" stands for: the methods that need nothing that these games lack."""
-    scored = not np.isnan(games.played.margin).any()
-    methods = [method for method in all_methods().values() if not method.required]
-    return [method for method in methods if scored or not method.needs_scores]
-
-
-def find_method(name: str) -> Method:
-    """A method by name; `random-walk` and `random_walk` are the same."""
+def find_method(name: MethodChoice) -> Method:
+    """A function as a method, or a method by name; `random-walk` and `random_walk` are the same."""
+    if callable(name):
+        return Method.of(name)
     methods = all_methods()
     key = str(name).strip().casefold().replace("-", "_")
     if key not in methods:
         hint = checks.suggestion(key, methods) or f"; the methods are {', '.join(methods)}"
         raise InputError(f"unknown method {name!r}{hint}")
     return methods[key]
+
+
+def listed_methods(methods: Methods, games: Games) -> list[Entry]:
+    """One or several: names, "all", functions, rankings, or pairs of a method and its options.
+
+    A mapping holds labels and methods, or names and options.
+    """
+    listed: Any
+    if isinstance(methods, Mapping):
+        listed = [(None, (k, v)) if isinstance(v, Mapping) else (k, v) for k, v in methods.items()]
+    elif (
+        isinstance(methods, str | Ranking) or not isinstance(methods, Iterable) or _is_pair(methods)
+    ):
+        listed = [(None, methods)]
+    else:
+        listed = [(None, each) for each in methods]
+    entries = []
+    each: Any
+    for label, each in listed:
+        if isinstance(each, tuple) and not _is_pair(each):
+            raise InputError(f"a method goes with a mapping of its options, not as {each!r}")
+        choice, options = each if _is_pair(each) else (each, {})
+        if isinstance(choice, Ranking):
+            entries.append(Entry(str(label or choice.method or "ranking"), choice, options))
+            continue
+        every = (method for method in all_methods().values() if method.suits(games))
+        for method in every if choice == "all" else [find_method(choice)]:
+            entries.append(Entry(str(label or method.name), method, options))
+    return entries
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and isinstance(value[1], Mapping)
 
 
 def share_options(

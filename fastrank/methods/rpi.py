@@ -11,20 +11,41 @@ from fastrank.kernels.methods.schedule_strength import opponents_fractions
 from fastrank.results.ranking import Ranking
 from fastrank.solvers.pairs import by_pair, won_and_lost
 
-from .registry import method
+from .contract import method
 
 _EXPECTED, _UNEXPECTED = 0.6, 1.4  # basketball's weights for a home win and for a road win
 
 
-@method()
+@method(takes_weights=True)
 def rpi(
     games: Games, *, weights: Sequence[float] = (0.25, 0.5, 0.25), venue: bool = False
 ) -> Ranking:
     """A weighted sum of the win fractions of a team, its opponents and their opponents.
 
-    RPI = .25 WP + .50 OWP + .25 OOWP, or other `weights`. An opponent's record leaves out its games
-    against the team, and is 1/2 if that empties it. With `venue`, as in college basketball, a home
-    win or road loss counts 0.6 in WP, and a road win or home loss 1.4.
+    RPI = .25 WP + .50 OWP + .25 OOWP. An opponent's record leaves out its games against the team,
+    and is 1/2 if that empties it.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    weights : sequence of three floats
+        The weights of WP, OWP and OOWP.
+    venue : bool
+        Whether, as in college basketball, a home win or road loss counts 0.6 in WP, and a
+        road win or home loss 1.4.
+
+    Returns
+    -------
+    Ranking
+        The index; its table also shows the three parts.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.rpi(games).ratings.round(3).tolist()
+    [0.875, 0.5, 0.125]
     """
     if not isinstance(weights, Sequence | np.ndarray) or len(weights) != 3:
         raise InputError(f"weights must be three numbers, such as 0.25,0.5,0.25, not {weights!r}")

@@ -1,7 +1,7 @@
 """Random walkers (Callaghan, Mucha and Porter)."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,14 +13,20 @@ from fastrank.results.standings import Standings, standings
 from fastrank.solvers.chains.chain import Chain
 from fastrank.solvers.chains.exact import Solver, log_slack
 
-from .chain_ranking import ChainRanking, rank_chain
-from .registry import method
+from .chain_ranking import ChainRanking, chain_terms, rank_chain
+from .contract import Curve, method
+from .curves import log_shares
+from .terms import Terms
+from .votes import Votes, margin_worth_p
 
-Chance = float | np.ndarray
-_LEAST_SHARE = 1e-12
+
+def _terms(ranking: ChainRanking) -> Terms:
+    if ranking.settings["margin"] is True:
+        return chain_terms(ranking, margin=margin_worth_p(ranking.games, True))
+    return chain_terms(ranking)
 
 
-@method()
+@method(takes_weights=True, chain=True, terms=_terms, curve=Curve("p", log_shares))
 def random_walk(
     games: Games,
     *,
@@ -35,13 +41,36 @@ def random_walk(
     With w_ij the wins of i over j, the rate from j to i is D_ij = p w_ij + (1 - p) w_ji. The shares
     solve D v = 0 and sum to 1 in each connected group, where they are unique for 0 < p < 1.
 
-    `clock="step"` counts steps instead of time, which favours teams that played more. `venue`
-    makes a road win worth (p + 1)/2 and a home win (p + 1/2)/2. `margin` is the winning margin
-    that is worth p (True: the median one); wider wins approach 1. `half_life` is in days.
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    p : float
+        The chance that a voter goes with the winner, strictly between 0 and 1.
+    clock : {"rate", "step"}
+        Whether shares count time, or steps, which favours teams that played more.
+    venue : bool
+        Whether a road win is worth (p + 1)/2, and a home win (p + 1/2)/2.
+    margin : float or bool
+        The winning margin that is worth p (True: the median one). Wider wins approach 1.
+    half_life : float, optional
+        Days after which a game's weight has halved, counted back from the last game.
+
+    Returns
+    -------
+    ChainRanking
+        Shares of the votes.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> (13 * fr.random_walk(games, p=0.75).ratings).round(6).tolist()
+    [9.0, 3.0, 1.0]
     """
-    return rank_chain(
-        walker_chain(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
-    )
+    p = checks.number("p", p, 0, 1)
+    votes = Votes.of(games, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    return rank_chain(votes.games, partial(votes.split_games, p, 1 - p), clock)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +85,7 @@ class NetRanking(Ranking):
         return standings(self.games, keys, slack, by_group=True)
 
 
-@method()
+@method(takes_weights=True)
 def rwfl(
     games: Games,
     *,
@@ -69,9 +98,30 @@ def rwfl(
     """Random walkers' first-place votes minus their last-place votes: v(p) - v(1 - p).
 
     A last-place voter sides with a game's loser as often as a first-place voter sides with its
-    winner. The ratings sum to 0 in each group. The options are those of `random_walk`.
+    winner.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    p, clock, venue, margin, half_life
+        As in `random_walk`.
+
+    Returns
+    -------
+    Ranking
+        Net shares, which sum to 0 in each group.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.rwfl(games).ratings.round(3).tolist()
+    [0.615, 0.0, -0.615]
     """
-    chain = walker_chain(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    p = checks.number("p", p, 0, 1)
+    votes = Votes.of(games, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    games, chain = votes.games, Chain(votes.games, *votes.split(p, 1 - p), clock)
     both = np.stack([chain.to_home, chain.to_away])
     logs = Solver(games).log_shares(both, both[::-1].copy(), clock)
     first, last = np.exp(logs)
@@ -106,72 +156,3 @@ def net_order(
     kept = -np.expm1(-np.maximum(np.abs(lead), slack))  # the net votes over the larger share
     keys = np.sign(lead) * (np.abs(lead) > 2 * slack) / (1 - larger - np.log(kept))
     return keys, keys**2 * slack / kept
-
-
-def walker_chain(
-    games: Games,
-    *,
-    p: float,
-    clock: str = "rate",
-    venue: bool = False,
-    margin: float | bool = False,
-    half_life: float | None = None,
-) -> Chain:
-    p = checks.number("p", p, 0, 1)
-    votes = Votes(games, venue=venue, margin=margin, half_life=half_life)
-    return Chain(games, *votes.split(p, 1 - p), clock)
-
-
-class Votes:
-    """How each game splits a vote between its teams, at any p."""
-
-    def __init__(
-        self,
-        games: Games,
-        *,
-        venue: bool = False,
-        margin: float | bool = False,
-        half_life: float | None = None,
-        flipped: bool = False,
-    ) -> None:
-        """With `flipped`, each game's split is the one that the opposite result would give."""
-        rows = games.played
-        self._margins = None if margin is False else _scaled_margins(games, margin)
-        result = 1 - rows.result if flipped else rows.result
-        weight = games.weights(half_life)
-        self._won = weight * result
-        self._lost = weight - self._won
-        self._venue = checks.flag("venue", venue)
-        if self._venue:
-            # A win's p moves half-way to 1 on the road, and half-way to 1/2 at home.
-            moved = np.where(rows.neutral | (result == 0.5), 0, weight / 2)
-            self._fixed = moved * result / 2, moved * (1 - result / 2)
-            self._won, self._lost = self._won - moved * result, self._lost - moved * (1 - result)
-
-    def split(self, p: Chance, q: Chance) -> tuple[np.ndarray, np.ndarray]:
-        """A chain's `to_home` and `to_away`; q is 1 - p. Columns of p give a row for each."""
-        if self._margins is not None:
-            # 1/2 at a margin of 0, min(p, q) at a margin of 1, and on toward 0 geometrically.
-            upset = np.maximum(0.5 * (2 * np.minimum(p, q)) ** self._margins, _LEAST_SHARE)
-            p, q = np.where(p >= q, 1 - upset, upset), np.where(p >= q, upset, 1 - upset)
-        to_home, to_away = self._won * p + self._lost * q, self._won * q + self._lost * p
-        if self._venue:
-            to_home += self._fixed[0]
-            to_away += self._fixed[1]
-        return to_home, to_away
-
-
-def _scaled_margins(games: Games, margin: float | bool) -> np.ndarray:
-    """Each game's margin over the one that is worth p."""
-    games.require_scores("the margin variant")
-    points = np.abs(games.played.margin)
-    if margin is not True:
-        scale = checks.number("margin", margin, 0)
-    elif points.any():
-        wins = points > 0
-        weights = games.played.weight[wins]
-        scale = float(np.quantile(points[wins], 0.5, weights=weights, method="inverted_cdf"))
-    else:
-        scale = 1.0
-    with np.errstate(over="ignore"):  # an infinite margin gets the least share
-        return points / scale

@@ -1,122 +1,145 @@
-"""The logistic that turns any method's ratings into win probabilities.
-
-Ratings explain the games that made them far better than they will explain the next one, so a fit
-to those results is overconfident. The fit here is to what a replay of each game should bring,
-according to a least-squares model that is shrunk by as much as luck would explain.
-"""
+"""What a replay of the games should bring: strengths that are shrunk by what luck would explain."""
 
 import weakref
-from dataclasses import dataclass
+from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
+from fastrank.base.errors import ConvergenceError
 from fastrank.games import Games
-from fastrank.games.field import games_played, repeats
-from fastrank.kernels.linear.projection import gap_moments
+from fastrank.games.field import repeats
 from fastrank.solvers.margins import Belief, fit_margins
+
+from .model import Odds, Prior, closeness, expected_result
 
 # The share of a result's variance that one team's strength explains: before any games, how many
 # pairs of games that guess is worth, and its limits.
 _USUAL_SHARE, _USUAL_SHARE_PAIRS, _SHARE_RANGE = 0.2, 30.0, (0.002, 0.4)
 _HOME_PULL = 25.0  # toward no edge, in games
-_PROVISIONAL_PULL = 3.0  # in games
-_LOGITS_PER_SIGMA = 1.7  # the logistic curve that is closest to the normal one
-_LEAST_SLOPE = 0.01  # per typical gap, so that the better rating is always the favourite
-_ROUNDING = 1e-9  # smaller typical gaps, beside the ratings' size, are ties
+_HANDICAP_PULL, _BLIND_DRAWS_PULL = 3.0, 20.0  # toward none, in games
+_SCORING_TOLERANCE, _MOST_SCORING_STEPS = 1e-3, 200
+_SETTLED_DAYS = 12  # a team that began this much earlier than another is no newcomer
+_POOLED_GAME = 0.4  # a pool is many teams, so a game against it tells less
+_KNOWN: weakref.WeakKeyDictionary[Games, Odds] = weakref.WeakKeyDictionary()
 
 
-@dataclass(frozen=True, eq=False)
-class _Replays:
-    """Sums over games of the expected outcome e, in units of its noise, and of the venue v."""
-
-    count: np.ndarray
-    totals: np.ndarray  # e and v for each team, signed by its side
-    games: float
-    ee: float
-    ev: float
-    vv: float
-
-
-_KNOWN: weakref.WeakKeyDictionary[Games, _Replays] = weakref.WeakKeyDictionary()
+def replay_of(games: Games) -> Odds:
+    """From the margins, or without scores from the results. Methods share it."""
+    if (known := _KNOWN.get(games)) is None:
+        margin = games.played.margin
+        scored = not np.isnan(margin).any()
+        known = _KNOWN[games] = (
+            from_margins(games, margin, Belief()) if scored else _from_results(games)
+        )
+    return known
 
 
-def fitted_strengths(
-    games: Games, values: np.ndarray, by_group: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Log odds: strength[k, team] and home[k] for values[k, team], whose differences matter."""
-    rows, sums = games.played, _replays(games)
-    values = np.ascontiguousarray(values, float)
-    size = np.abs(values[:, 0]) + 1e-3
-    strength = _centred(values, games.groups if by_group else None)
-    if games.field.provisional.any():
-        _temper_provisional(games, strength)
-    dd, de, dv = gap_moments(strength, rows.home, rows.away, sums.count, sums.totals)
-
-    # Least squares of e on the gap d and on v. A game's worth of doubt keeps a tiny league sane.
-    typical = np.sqrt(dd / sums.games)
-    tied = typical <= _ROUNDING * size
-    typical[tied] = np.inf
-    de, dv, dd, vv = de / typical, dv / typical, sums.games + 1, sums.vv + 1
-    slope = np.maximum((de * vv - dv * sums.ev) / (dd * vv - dv * dv), _LEAST_SLOPE)
-    home = (sums.ev - slope * dv) / vv
-    # What the ratings fail to explain is more noise.
-    explained = slope * (2 * de - slope * sums.games) + home * (
-        2 * (sums.ev - slope * dv) - home * sums.vv
+def from_margins(games: Games, margin: np.ndarray, belief: Belief) -> Odds:
+    """A ridge regression toward the ratings of `belief`, as strong as the games call for."""
+    rows, count = games.played, game_counts(games)
+    handicap, start = 0.0, belief.ratings
+    if start is None:
+        handicap = _handicap(games, margin, count)
+        start = -handicap * games.field.provisional
+    surprise = margin - start[rows.home] + start[rows.away]
+    pull = 1 / _share_of_strength(games, surprise, count) - 2
+    belief = replace(
+        belief, ratings=start, rating_pull=pull, home_pull=max(belief.home_pull, _HOME_PULL)
     )
-    scale = _LOGITS_PER_SIGMA / np.sqrt(1 + np.maximum(sums.ee - explained, 0) / sums.games)
-    strength *= (scale * slope / typical)[:, None]
-    return strength, scale * home
+    fit = fit_margins(games, margin, count, belief)
+    doubt = 1 / (2 * count.sum() / len(games.teams) + pull)
+    odds = Odds(
+        fit.ratings, fit.home, fit.noise * np.sqrt(1 + 2 * doubt), prior=Prior(newcomer=-handicap)
+    )
+    return with_draws(games, odds, blind=False)
 
 
-def _temper_provisional(games: Games, strength: np.ndarray) -> None:
-    """One upset can top a ranking, so a team with few games plays mostly as such teams do."""
-    few = games.field.provisional
-    played = games_played(games.played, len(few))[few]
-    usual = strength[:, few].sum(axis=1, keepdims=True) / (few.sum() + 1)
-    strength[:, few] = usual + (strength[:, few] - usual) * played / (played + _PROVISIONAL_PULL)
-
-
-def _centred(values: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
-    if groups is None or not groups.any():
-        return values - values.mean(axis=1, keepdims=True)
-    sizes = np.bincount(groups)
-    by_group = values[:, np.argsort(groups, kind="stable")]
-    means = np.add.reduceat(by_group, np.cumsum(sizes) - sizes, axis=1) / sizes
-    return values - means.take(groups, axis=1)
-
-
-def _replays(games: Games) -> _Replays:
-    """From the margins, or without scores from the results as 1, 0 and -1. Methods share it."""
-    if (known := _KNOWN.get(games)) is not None:
-        return known
+def game_counts(games: Games) -> np.ndarray:
+    """How many games each row is worth as evidence."""
     rows = games.played
-    outcome, count, venue = rows.margin, repeats(rows).copy(), 1.0 - rows.neutral
-    if unscored := np.isnan(outcome).any():
-        outcome = 2 * rows.result - 1
-    at_home = count * venue
-    home = (at_home * outcome).sum() / (at_home.sum() + _HOME_PULL)
-    share = _share_of_strength(games, outcome - home * venue, count)
-    fit = fit_margins(games, outcome, count, Belief(None, 1 / share - 2, 0.0, _HOME_PULL))
-    expected = fit.ratings[rows.home] - fit.ratings[rows.away] + fit.home * venue
-    if unscored:  # a discriminant's log odds: twice the prediction over the unexplained share
-        expected *= 2 / _LOGITS_PER_SIGMA / max((fit.sigma / fit.scale) ** 2, 0.5)
-    else:
-        expected /= fit.sigma
-    weighted = count * expected
-    totals = np.stack([games.totals(weighted, -weighted), games.totals(at_home, -at_home)])
-    sums = count.sum(), (weighted * expected).sum(), (weighted * venue).sum(), at_home.sum()
-    _KNOWN[games] = replays = _Replays(count, totals, *map(float, sums))
-    return replays
+    pooled = np.maximum(rows.home, rows.away) == len(games.teams) - games.field.pooled
+    return repeats(rows) * (games.weights / rows.weight) * np.where(pooled, _POOLED_GAME, 1)
+
+
+def _from_results(games: Games) -> Odds:
+    """A probit regression under the same kind of prior, by Fisher scoring."""
+    rows, count = games.played, game_counts(games)
+    sides, outcome = (rows.home, rows.away, 1.0 - rows.neutral), 2 * rows.result - 1
+    lead, lower = _handicap(games, outcome, count), games.field.provisional
+    outcome += lead * (1.0 * lower[rows.home] - lower[rows.away])
+    share = _share_of_strength(games, outcome, count) * np.average(outcome**2, weights=count)
+    # Near an even game, the expected outcome rises by sqrt(2/pi) for each unit of strength.
+    pull = max(2 / np.pi / max(share, _SHARE_RANGE[0]) - 2, 1.0)
+    handicap = NormalDist().inv_cdf((1 + lead) / 2)
+    odds, belief = Odds(-handicap * lower), Belief(-handicap * lower, pull, 0.0, _HOME_PULL)
+    for _ in range(_MOST_SCORING_STEPS):
+        edge = odds.edge(*sides).clip(-5, 5)
+        chance = expected_result(edge, odds.blind_draws)
+        slope = (1 - odds.blind_draws) * np.exp(-(edge**2) / 2) / np.sqrt(2 * np.pi)
+        weight = count * slope**2 / (chance * (1 - chance))
+        fit = fit_margins(games, edge + (rows.result - chance) / slope, weight, belief)
+        step = fit.ratings - odds.strength
+        change = np.abs(step).max()
+        odds = Odds(odds.strength + step / max(change, 1), fit.home)
+        odds = with_draws(games, odds, blind=True)
+        if change < _SCORING_TOLERANCE:
+            doubt = 1 / (2 * weight.sum() / len(games.teams) + pull)
+            return replace(odds, noise=np.sqrt(1 + 2 * doubt), prior=Prior(newcomer=-handicap))
+    raise ConvergenceError(f"the odds did not settle in {_MOST_SCORING_STEPS} steps")
+
+
+def _handicap(games: Games, outcome: np.ndarray, count: np.ndarray) -> float:
+    """How much others beat a team with few games by, as they do visitors from a lower league."""
+    rows, few = games.played, games.field.provisional
+    if not few.any():
+        return 0.0
+    if np.isnat(rows.date).any():
+        sign = 1.0 * few[rows.away] - few[rows.home]
+    else:  # in a knockout, losing is what leaves a team with few games; late debuts are a fair test
+        day, debut = rows.date.view(np.int64), np.full(len(few), np.iinfo(np.int64).max)
+        np.minimum.at(debut, np.append(rows.home, rows.away), np.tile(day, 2))
+        home, away = day - debut[rows.home], day - debut[rows.away]
+        sign = (home - away >= _SETTLED_DAYS) * (away == 0) - 1.0 * (
+            away - home >= _SETTLED_DAYS
+        ) * (home == 0)
+    return float((count * sign * outcome).sum() / ((count * sign**2).sum() + _HANDICAP_PULL))
+
+
+def with_draws(games: Games, odds: Odds, *, blind: bool) -> Odds:
+    """As many draws as the games had. Votes, unlike scores, can tie between any two sides."""
+    rows = games.played
+    if not (drawn := rows.result == 0.5).any():
+        return odds
+    count = game_counts(games)
+    close = closeness(expected_result(odds.edge(rows.home, rows.away, 1.0 - rows.neutral)))
+    rate, usual = (np.average(each, weights=count) for each in (drawn, close))
+    anyway = 0.0
+    if blind:  # the intercept of a line through the draws, by closeness
+        lean = count * (close - usual)
+        slope = ((lean * drawn).sum() + _BLIND_DRAWS_PULL * rate / usual) / (
+            (lean * close).sum() + _BLIND_DRAWS_PULL
+        )
+        anyway = float(np.clip(rate - slope * usual, 0, 0.95 * rate))
+    return replace(odds, blind_draws=anyway, close_draws=(rate - anyway) / (1 - anyway) / usual)
 
 
 def _share_of_strength(games: Games, outcome: np.ndarray, count: np.ndarray) -> float:
     """The correlation between two games of one team, which only its strength can cause."""
+    at_home = count * ~games.played.neutral
+    home = (at_home * outcome).sum() / (at_home.sum() + _HOME_PULL)
+    outcome = outcome - home * ~games.played.neutral
     weighted = count * outcome
-    squared = weighted * outcome
-    variance = squared.sum() / count.sum()
+    variance = (weighted * outcome).sum() / count.sum()
     if not variance:
         return _USUAL_SHARE
-    played = games.totals(count, count)
+    played, once = games.totals(count, count), count**2 / repeats(games.played)
+    squared = once * outcome**2
     products = games.totals(weighted, -weighted) ** 2 - games.totals(squared, squared)
     seen = (products / played).sum() / variance + _USUAL_SHARE * _USUAL_SHARE_PAIRS
-    return float(np.clip(seen / ((played - 1).sum() + _USUAL_SHARE_PAIRS), *_SHARE_RANGE))
+    return float(
+        np.clip(
+            seen / (played.sum() - (games.totals(once, once) / played).sum() + _USUAL_SHARE_PAIRS),
+            *_SHARE_RANGE,
+        )
+    )

@@ -2,7 +2,9 @@
 
 import io
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,6 +13,7 @@ from matplotlib.ticker import NullLocator
 from fastrank.base.files import atomic_file
 from fastrank.base.wording import printable
 
+MOST_ROWS = 400
 _LONGEST_LABEL = 48
 
 
@@ -31,6 +34,28 @@ def new_plot(title: str, width: float = 8, height: float = 6) -> tuple[Figure, A
     axes.grid(alpha=0.25, linewidth=0.6)
     axes.set_axisbelow(True)
     return figure, axes
+
+
+def new_rows(
+    title: str, labels: Sequence[str], width: float = 8, row_height: float = 0.25
+) -> tuple[Figure, Axes]:
+    """Axes with a row for each label, the first on top."""
+    figure, axes = new_plot(title, width, 1.9 + row_height * len(labels))
+    axes.set_yticks(range(len(labels)), labels, fontsize=9)
+    axes.set_ylim(len(labels) - 0.3, -0.7)
+    return figure, axes
+
+
+def row_labels(
+    teams: Sequence[object], records: Sequence[str], ranks: Any, groups: Any = None
+) -> list[str]:
+    """A label for each of `teams`. The other columns may be longer, and a rank of 0 is none."""
+    return [
+        ("" if groups is None else f"group {groups[row]}: ")
+        + (f"{ranks[row]}. " if ranks[row] else "")
+        + team_label(team, records[row])
+        for row, team in enumerate(teams)
+    ]
 
 
 def rank_axis(axes: Axes, worst: float) -> None:

@@ -1,37 +1,27 @@
 """A forecast's odds and final ranks, and next week's swings."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fastrank.base import checks
 
-from .canvas import new_plot, team_label
-from .ratings import MOST_TEAMS
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from fastrank.forecasts.result import Forecast
-    from fastrank.forecasts.swings import Swings
+from .canvas import MOST_ROWS, new_rows, team_label
 
 _LEGEND = {"loc": "outside lower center", "ncols": 5, "frameon": False, "fontsize": 9}
 
 
-def plot_forecast(forecast: "Forecast", top: int) -> Figure:
-    table = forecast.to_polars().head(checks.whole("top", top, 1, MOST_TEAMS))
-    figure, odds = new_plot(forecast.title, width=10, height=2 + 0.24 * len(table))
+def plot_forecast(title: str, table: pl.DataFrame, top: int) -> Figure:
+    table = table.head(checks.whole("top", top, 1, MOST_ROWS))
+    labels = [team_label(*row) for row in table[:, ["team", "record"]].iter_rows()]
+    figure, odds = new_rows(title, labels, width=10)
     grid = figure.add_gridspec(1, 2, width_ratios=(3, 2))
     odds.set_subplotspec(grid[0])
     ranks = figure.add_subplot(grid[1], sharey=odds)
     places = np.arange(len(table))
     _draw_odds(odds, table)
-    labels = [team_label(*row) for row in table[:, ["team", "record"]].iter_rows()]
-    odds.set_yticks(places, labels, fontsize=9)
-    odds.set_ylim(len(table) - 0.3, -0.7)
 
     ranks.hlines(places, table["rank_best"], table["rank_worst"], "0.6", linewidth=2)
     ranks.plot(table["rank_median"], places, "o", color="0.2", markersize=4)
@@ -44,7 +34,7 @@ def plot_forecast(forecast: "Forecast", top: int) -> Figure:
     return figure
 
 
-def _draw_odds(axes: Axes, table: "pl.DataFrame") -> None:
+def _draw_odds(axes: Axes, table: pl.DataFrame) -> None:
     places = np.arange(len(table))
     if "playoff_with_title" in table.columns:
         with_title = table["playoff_with_title"]
@@ -64,21 +54,19 @@ def _draw_odds(axes: Axes, table: "pl.DataFrame") -> None:
     axes.set_xlabel("odds")
 
 
-def plot_swings(swings: "Swings", top: int) -> Figure:
-    table = swings.to_polars()  # games that cannot swing come last
-    table = table.head(min(checks.whole("top", top, 1, MOST_TEAMS), table["swing"].count()))
-    figure, axes = new_plot(swings.title, height=2.2 + 0.26 * len(table))
+def plot_swings(title: str, table: pl.DataFrame, top: int) -> Figure:
+    """Games that cannot swing come last in the table."""
+    table = table.head(min(checks.whole("top", top, 1, MOST_ROWS), table["swing"].count()))
     places, several = np.arange(len(table)), table["team"].n_unique() > 1
-    axes.hlines(places, table["if_away_wins"], table["if_home_wins"], "0.7", linewidth=2)
-    axes.plot(table["if_home_wins"], places, "o", label="first-named team wins")
-    axes.plot(table["if_away_wins"], places, "s", label="second-named team wins")
-    axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
     labels = [
         f"{team_label(team)}: " * several + f"{team_label(home)} v {team_label(away)}"
         for team, home, away in table[:, ["team", "home", "away"]].iter_rows()
     ]
-    axes.set_yticks(places, labels, fontsize=9)
-    axes.set_ylim(len(table) - 0.3, -0.7)
+    figure, axes = new_rows(title, labels)
+    axes.hlines(places, table["if_away_wins"], table["if_home_wins"], "0.7", linewidth=2)
+    axes.plot(table["if_home_wins"], places, "o", label="first-named team wins")
+    axes.plot(table["if_away_wins"], places, "s", label="second-named team wins")
+    axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(**_LEGEND)
     return figure

@@ -1,55 +1,54 @@
-"""The leading teams' ratings."""
+"""The leading teams' ratings and ranks. Each has a label; the arrays may go on to other teams."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fastrank.base import checks
-
-from .canvas import new_plot, team_label
-
-if TYPE_CHECKING:
-    from fastrank.comparisons.intervals import RankIntervals
-    from fastrank.results.ranking import Ranking
-
-MOST_TEAMS = 400
+from .canvas import new_rows
 
 
 def plot_ratings(
-    ranking: "Ranking", top: int, bars: np.ndarray | None = None, label: str = "rating"
+    title: str,
+    labels: Sequence[str],
+    ratings: np.ndarray,
+    bars: np.ndarray | None = None,
+    quantity: str = "rating",
 ) -> Figure:
-    """`bars` are the half-widths of error bars, in the order of `ranking.teams`."""
-    figure, axes, count = team_rows(ranking, top)
+    """`bars` are the half-widths of error bars."""
+    (figure, axes), count = new_rows(title, labels), len(labels)
     spread = None if bars is None else bars[:count]
-    axes.errorbar(
-        ranking.ratings[:count], range(count), xerr=spread, fmt="o", markersize=4, capsize=2
-    )
-    axes.set_xlabel(label)
+    axes.errorbar(ratings[:count], range(count), xerr=spread, fmt="o", markersize=4, capsize=2)
+    axes.set_xlabel(quantity)
     return figure
 
 
-def plot_rank_intervals(intervals: "RankIntervals", top: int) -> Figure:
-    figure, axes, count = team_rows(intervals.ranking, top)
-    axes.hlines(range(count), intervals.low[:count], intervals.high[:count], alpha=0.6)
-    axes.plot(intervals.ranking.ranks[:count], range(count), "o", markersize=4)
-    axes.set_xlabel(f"rank, with its {intervals.level:.0%} interval")
+def plot_rank_intervals(
+    title: str,
+    labels: Sequence[str],
+    ranks: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    level: float,
+) -> Figure:
+    (figure, axes), count = new_rows(title, labels), len(labels)
+    axes.hlines(range(count), low[:count], high[:count], alpha=0.6)
+    axes.plot(ranks[:count], range(count), "o", markersize=4)
+    axes.set_xlabel(f"rank, with its {level:.0%} interval")
     return figure
 
 
-def team_rows(ranking: "Ranking", top: int, row_height: float = 0.24) -> tuple[Figure, Axes, int]:
-    """Axes with a labelled row for each leading team, the first on top, and how many there are."""
-    ranked = int(np.count_nonzero(ranking.ranks)) or len(ranking)
-    count = min(checks.whole("top", top), ranked, MOST_TEAMS)
-    figure, axes = new_plot(ranking.title, height=1.5 + row_height * count)
-    split = ranking.by_group and ranking.games.groups.any()
-    labels = [
-        (f"group {ranking.groups[place]}: " if split else "")
-        + (f"{ranking.ranks[place]}. " if ranking.ranks[place] else "")
-        + team_label(ranking.teams[place], ranking.records[place])
-        for place in range(count)
-    ]
-    axes.set_yticks(range(count), labels, fontsize=9)
-    axes.set_ylim(count - 0.3, -0.7)
-    return figure, axes, count
+def plot_posteriors(
+    title: str, labels: Sequence[str], bins: np.ndarray, curves: np.ndarray, means: np.ndarray
+) -> Figure:
+    """One ridge for each team."""
+    figure, axes = new_rows(title, labels, row_height=0.42)
+    curves = curves * (1.3 / curves.max())
+    for place, (curve, mean) in enumerate(zip(curves, means, strict=False)):
+        axes.fill_between(bins, place, place - curve, color="tab:blue", alpha=0.35)
+        axes.vlines(mean, place, place - np.interp(mean, bins, curve), color="black", lw=1)
+    visible, step = bins[curves.max(axis=0) > 0.002], bins[1] - bins[0]
+    axes.set_xlim(visible[0] - step, visible[-1] + step)
+    axes.set_ylim(len(labels) - 0.7, -1.5)
+    axes.set_xlabel("rating in points: the posterior and its mean")
+    return figure

@@ -1,7 +1,7 @@
 """Methods compared, log loss against an option, and teams' histories."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,17 +9,7 @@ from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fastrank.base import checks
-from fastrank.base.errors import InputError
-from fastrank.base.frames import rows_of
-from fastrank.base.names import Directory
-from fastrank.games import Name
-from fastrank.studies.scores import FIGURES
-
-from .canvas import new_plot, plain, rank_axis, team_label
-
-if TYPE_CHECKING:
-    from fastrank.studies.result import Study
+from .canvas import new_plot, new_rows, plain, rank_axis, team_label
 
 
 def _pooled_losses(table: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], float]:
@@ -30,52 +20,41 @@ def _pooled_losses(table: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], flo
     return {key: float(total / games) for key, (total, games) in sums.items()}
 
 
-def plot_methods(study: "Study") -> Figure:
-    pooled = _pooled_losses(study.summary(), "method")
+def plot_methods(
+    title: str, summary: pl.DataFrame, gaps_to: Callable[[str], Mapping[str, Any]]
+) -> Figure:
+    pooled = _pooled_losses(summary, "method")
     losses, methods = zip(
         *sorted((loss, method) for (method,), loss in pooled.items()), strict=True
     )
-    gaps = study.gaps_to(methods[0])
-    figure, axes = new_plot(study.title, height=1.8 + 0.3 * len(methods))
+    gaps = gaps_to(methods[0])
+    figure, axes = new_rows(title, list(map(plain, methods)))
     bars = [np.ptp(gaps.get(method, 0)) / 2 for method in methods]
     axes.errorbar(losses, range(len(methods)), xerr=bars, fmt="o", capsize=3)
     axes.axvline(losses[0], color="gray", linestyle=":")
-    axes.set_yticks(range(len(methods)), [plain(method) for method in methods])
-    axes.set_ylim(len(methods) - 0.5, -0.5)
     axes.set_xlabel("log loss (lower is better), with 95% intervals on the gap to the best")
     return figure
 
 
-def plot_grid(study: "Study", option: str) -> Figure:
-    table = study.grid()
-    searched = [c for c in table.columns if c not in ("method", "options", "cutoff", *FIGURES)]
-    if not searched:
-        raise InputError("no number was searched, so there is no grid to plot")
-    checks.choice("the option to plot", option, searched)
+def plot_grid(title: str, table: pl.DataFrame, option: str, tuned: bool) -> Figure:
     curves: dict[str, dict[float, float]] = {}
     for (method, _, value), loss in _pooled_losses(table, "method", "options", option).items():
         if value is not None:
             curve = curves.setdefault(method, {})
             curve[value] = min(loss, curve.get(value, loss))
-    figure, axes = new_plot(study.title, height=5)
+    figure, axes = new_plot(title, height=5)
     for method, curve in curves.items():
         loss, best = min((loss, value) for value, loss in curve.items())
         label = plain(f"{method}: best at {option} = {best:.4g}")
         (line,) = axes.plot(*zip(*sorted(curve.items()), strict=True), label=label)
         axes.plot(best, loss, "o", color=line.get_color())
-    seasons = " on the tuning seasons" if study.tuned_on else ""
+    seasons = " on the tuning seasons" if tuned else ""
     axes.set(xlabel=option, ylabel=f"log loss{seasons} (lower is better)")
     axes.legend()
     return figure
 
 
-def plot_history(study: "Study", teams: Sequence[Name]) -> Figure:
-    if not teams:
-        raise InputError("name at least one team whose history to plot")
-    table, over_seasons = study.ratings(), len(study.seasons) > 1
-    names = Directory(list(dict.fromkeys(table["team"])), study.games.aliases)
-    shown = np.isin(table["team"].to_numpy(), [names.names[names[team]] for team in teams])
-    table = rows_of(table, np.flatnonzero(shown & (table["final"].to_numpy() | (not over_seasons))))
+def plot_history(table: pl.DataFrame, over_seasons: bool) -> Figure:
     known = [name for name in ("date", "week") if not table[name].null_count()]
     when = "season" if over_seasons or not known else known[0]
     lines: dict[str, list[tuple[Any, float]]] = {}

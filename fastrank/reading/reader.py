@@ -12,8 +12,7 @@ from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
 from fastrank.base.wording import counted
 from fastrank.games import Games
-from fastrank.games.build import build_games
-from fastrank.games.games import Members
+from fastrank.games.games import Members, build_games
 from fastrank.games.rows import Rows
 from fastrank.games.seasons import infer_seasons
 from fastrank.sources import TableSource

@@ -12,9 +12,8 @@ from fastrank.base.frames import team_column
 from fastrank.base.names import name_key
 from fastrank.base.wording import some
 from fastrank.games import Games, Name
-from fastrank.odds.model import odds_of
+from fastrank.odds.model import Odds
 
-from .ranking import Ranking
 from .report import Report
 
 if TYPE_CHECKING:
@@ -27,20 +26,16 @@ VENUE_SIGNS = {"home": 1, "neutral": 0, "away": -1}
 class Matchups(Report):
     """Predictions from each first team's side."""
 
-    ranking: Ranking
+    ranking: Report
     teams: Sequence[Name]
     opponents: Sequence[Name]
     venues: np.ndarray  # 1 at home, 0 on a neutral field, -1 away
-    gaps: np.ndarray  # the advantage in the model's own units, venue included; 0 is a toss-up
     chances: np.ndarray
-    remarks: tuple[str, ...] = ()
+    margins: np.ndarray | None  # if the method predicts them
+    across_groups: bool  # no games connect some pair
+    remarks: tuple[str, ...]
 
     formats: ClassVar = {"win_probability": ".3f", "margin": "+.1f"}
-
-    @property
-    def margins(self) -> np.ndarray | None:
-        """The predicted margins, if the method has them."""
-        return self.gaps if odds_of(self.ranking).in_points else None
 
     @property
     def title(self) -> str:
@@ -66,37 +61,14 @@ class Matchups(Report):
 
 
 def matchups(
-    ranking: Ranking, teams: Sequence[Name], opponents: Sequence[Name], venues: np.ndarray
-) -> Matchups:
-    """Predictions for any names, with `venues` as 1, 0 or -1.
-
-    An outsider plays as the pooled node. Any other team with no games plays at its prior, if the
-    method was given one, and else as an average team.
-    """
-    odds = odds_of(ranking)
-    nodes = _nodes(ranking.games, [*teams, *opponents])
-    if absent := [name for name, node in nodes.items() if node is None]:
-        nodes.update(zip(absent, range(len(odds.strength), 2**62), strict=False))
-        odds = odds.including(absent)
-    first, second = (np.array([nodes[name] for name in side], int) for side in (teams, opponents))
-    gaps, chances = odds.gap(first, second, venues), odds.chance(first, second, venues)
-    return Matchups(ranking, teams, opponents, venues, gaps, chances)
-
-
-def predict(
-    ranking: Ranking,
+    ranking: Report,
+    games: Games,
+    odds: Odds,
     team: Name | Iterable[Name],
     opponent: Name | Iterable[Name],
-    *,
-    venue: str | Iterable[str] = "neutral",
+    venue: str | Iterable[str],
 ) -> Matchups:
-    """The chance that `team` beats `opponent`, and the margin where the method predicts one.
-
-    `venue` is the first team's: "home", "away" or "neutral". Each argument is one value, or one
-    for each game. A tie counts as half a win.
-    """
-    if not isinstance(ranking, Ranking):
-        raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
+    """An outsider plays as the pool, and a team with no games at its prior."""
     columns = [_listed(value) for value in (team, opponent, venue)]
     lengths = {len(column) for column in columns} - {1} or {1}
     if len(lengths) > 1:
@@ -112,66 +84,40 @@ def predict(
         if name_key(first) == name_key(second):
             raise InputError(f"{first!r} cannot play itself")
 
-    games = ranking.games
-    nodes = _nodes(games, teams + opponents)
-    remarks = [_stand_in(ranking, name) for name, node in nodes.items() if node is None][:5]
-    groups = [
-        [games.groups[n] for n in (nodes[a], nodes[b]) if n is not None]
-        for a, b in zip(teams, opponents, strict=True)
-    ]
-    if ranking.by_group and any(len(set(pair)) > 1 for pair in groups):
-        remarks.append("A prediction across groups assumes that the groups are equally strong.")
-    if few := [
-        n for n, node in nodes.items() if node is not None and games.field.provisional[node]
-    ]:
+    place = {name: index for index, name in enumerate(dict.fromkeys(teams + opponents))}
+    names, nodes, stand_ins = (
+        zip(*(_find(games, odds, name) for name in place), strict=True) if place else ((), (), ())
+    )
+    node, remarks = np.array(nodes, int), list(filter(None, stand_ins))[:5]
+    if few := [names[at] for at in np.flatnonzero(games.field.provisional[node] & (node >= 0))]:
         remarks.append(f"Too few games for a sure rating: {some(few)}.")
-    if signs.any() and not odds_of(ranking).home:
-        how = "; home= sets one" * ("home" in ranking.settings)
-        remarks.append(f"The venue counts for nothing, as this ranking has no home edge{how}.")
-    found = matchups(ranking, teams, opponents, signs)
-    teams, opponents = ([_as_spelled(games, name) for name in side] for side in (teams, opponents))
-    return Matchups(ranking, teams, opponents, signs, found.gaps, found.chances, tuple(remarks))
+    sides = np.array([[place[name] for name in side] for side in (teams, opponents)], int)
+    odds, groups = odds.among(node, names), games.groups[node[sides]]
+    return Matchups(
+        ranking,
+        [names[at] for at in sides[0]],
+        [names[at] for at in sides[1]],
+        signs,
+        odds.chance(sides[0], sides[1], signs),
+        odds.gap(sides[0], sides[1], signs) if odds.in_points else None,
+        bool(((groups[0] != groups[1]) & (node[sides].min(axis=0) >= 0)).any()),
+        tuple(remarks),
+    )
 
 
-def one_game(ranking: Ranking, team: Name, opponent: Name, venue: str) -> Matchups:
-    return predict(ranking, [team], [opponent], venue=[venue])
-
-
-def _as_spelled(games: Games, name: Name) -> Name:
-    node = games.directory.get(name)
-    return name if node is None else games.teams[node]
+def _find(games: Games, odds: Odds, name: Name) -> tuple[Name, int, str]:
+    """A name as the games spell it, the node that it plays as or -1, and what to say of that."""
+    if (node := games.directory.get(name)) is not None:
+        return games.teams[node], node, ""
+    listed = games.listing.get(name)
+    if listed is not None and games.nodes[listed] >= 0:
+        return name, games.nodes[listed], ""
+    if name_key(name) in odds.prior.points:
+        return name, -1, f"{name} has no games, so it plays at its prior."
+    if games.field.outsider[games.listing[name]]:
+        raise InputError(f"{name!r} is an outsider with no rating; outsiders='keep' rates it")
+    return name, -1, f"{name} has no games, so it plays as a newcomer."
 
 
 def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-def _stand_in(ranking: Ranking, name: Name) -> str:
-    """How a team with no games is predicted. A name that nothing knows is refused."""
-    games = ranking.games
-    if name_key(name) in odds_of(ranking).absent:
-        return f"{name} has no games, so it plays at its prior."
-    if name_key(name) in map(name_key, _outsiders(games)):
-        raise InputError(f"{name!r} is an outsider with no rating; outsiders='keep' rates it")
-    if games.listing.get(name) is None:
-        raise InputError(f"unknown team {name!r}{checks.suggestion(name, games.names)}")
-    return f"{name} has no games, so it plays as a newcomer."
-
-
-def _nodes(games: Games, names: list[Name]) -> dict[Name, int | None]:
-    """Each distinct name's index in `games.teams`."""
-    nodes = {name: games.directory.get(name) for name in dict.fromkeys(names)}
-    if games.field.pooled and (absent := [name for name in nodes if nodes[name] is None]):
-        outsiders = set(map(name_key, _outsiders(games)))
-        nodes.update({name: len(games.teams) - 1 for name in absent if name_key(name) in outsiders})
-    return nodes
-
-
-def _outsiders(games: Games) -> list[Name]:
-    """The teams that were pooled or dropped, and those that will be when they play."""
-    rows, outside = games.rows, np.zeros(len(games.names), bool)
-    if games.outsiders != "keep":
-        outside[rows.home[rows.home_outsider]] = outside[rows.away[rows.away_outsider]] = True
-    counted = games.field.source_row
-    outside[rows.home[counted]] = outside[rows.away[counted]] = True
-    return [games.names[index] for index in np.flatnonzero(outside & (games.field.node < 0))]

@@ -1,30 +1,53 @@
 """`Ranking`: what every method returns."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fastrank.base import checks
+from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column, rows_of, team_column
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, described, record_labels
 from fastrank.games import Games, Name
+from fastrank.odds.calibration import fitted_odds
+from fastrank.odds.model import Odds
 
+from .matchups import Matchups, matchups
 from .report import Report
 from .standings import Standings, standings
+from .values import TeamValues, checked_values
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
 
-    from fastrank.odds.model import Odds
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking(Report):
-    """Ratings and ranks, best first. Teams with no rank come last, with 0 in `ranks`."""
+    """Ratings and ranks, best first. Teams with no rank come last, with 0 in `ranks`.
+
+    `teams`, `ratings`, `ranks` and `records` are in that order. The fields after `values` are for
+    methods that have more to say.
+
+    Parameters
+    ----------
+    games : Games
+        The games that were rated.
+    values : mapping, Series or array
+        A finite rating for each team: by name, or in the order of `games.teams`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> ranking = fr.Ranking(games, {"Ash": 1.5, "Elm": 2.0, "Oak": 0.0})
+    >>> ranking.teams, ranking["Ash"], ranking.rank("Ash")
+    (('Elm', 'Ash', 'Oak'), 1.5, 2)
+    """
 
     games: Games
     values: np.ndarray  # the ratings in the order of `games.teams`
@@ -35,21 +58,32 @@ class Ranking(Report):
     multiplicative: bool = False  # positive ratings that compare by ratio, such as shares
     lowest_first: bool = False
     by_group: bool = False  # the method cannot compare teams that no games connect
-    idle_rating: float = 0.0  # shown for a listed team with no games
-    odds: "Odds | None" = None  # the method's own model of a game, if it has one
+    idle_rating: float | np.ndarray = 0.0  # shown for the listed teams with no games
+    inactive: np.ndarray | None = None  # teams that have long stopped playing, and get no rank
     details: Mapping[str, np.ndarray] = field(default_factory=dict)  # more columns, like `values`
     remarks: tuple[str, ...] = ()
     method: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
+    rated_by: "Callable[..., object] | None" = None  # the method itself, to rate other games alike
+
+    if TYPE_CHECKING:  # `values` may come in any form, and is then held as an array
+
+        def __init__(self, games: Games, values: TeamValues, **fields: object) -> None: ...
 
     def __post_init__(self) -> None:
-        self.values.flags.writeable = False
+        object.__setattr__(self, "values", checked_values(self.games, self.values))
 
     @cached_property
     def standings(self) -> Standings:
         values = -self.values if self.lowest_first else self.values
         slack = np.abs(values) if self.multiplicative else np.ones(len(values))
-        return standings(self.games, values, slack * (self.accuracy / 2), by_group=self.by_group)
+        return standings(
+            self.games,
+            values,
+            slack * (self.accuracy / 2),
+            by_group=self.by_group,
+            inactive=self.inactive,
+        )
 
     @cached_property
     def teams(self) -> tuple[Name, ...]:
@@ -58,10 +92,7 @@ class Ranking(Report):
 
     @cached_property
     def ratings(self) -> np.ndarray:
-        idle: Any = self.idle_rating
-        if self.odds is not None and self.odds.in_points:
-            idle = self.odds.strengths_before_playing(self.games.field.idle)
-        return self.arranged(self.values[self.standings.equal_to], idle)
+        return self.arranged(self.values[self.standings.equal_to], self.idle_rating)
 
     @property
     def ranks(self) -> np.ndarray:
@@ -106,11 +137,27 @@ class Ranking(Report):
         """A team's rank, or 0 if it has none."""
         return int(self.ranks[self.directory[team]])
 
+    @property
+    def noiseless(self) -> "Ranking":
+        """The ranking that this one estimates, if it is simulated."""
+        return self
+
+    @property
+    def strengths(self) -> np.ndarray:
+        """`values` on a scale where higher is better and differences matter."""
+        values = self.values[self.standings.equal_to]
+        if self.multiplicative:
+            values = np.log(np.maximum(values, np.finfo(float).tiny))
+        return -values if self.lowest_first else values
+
+    @cached_property
+    def odds(self) -> Odds:
+        """The model of a game between any of `games.teams`."""
+        return fitted_odds(self.games, self.strengths, self.by_group)
+
     def win_probability(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
         """The chance that `team` wins; `venue` is its own: "home", "away" or "neutral"."""
-        from fastrank.odds.model import win_probability
-
-        return win_probability(self, team, opponent, venue)
+        return float(predict(self, [team], [opponent], venue=[venue]).chances[0])
 
     @property
     def title(self) -> str:
@@ -167,7 +214,62 @@ class Ranking(Report):
         """The leading teams' ratings, with error bars where the method has them."""
         from fastrank.plots.ratings import plot_ratings
 
-        return plot_ratings(self, top)
+        return plot_ratings(self.title, self.labels(top), self.ratings)
+
+    def labels(self, top: int) -> list[str]:
+        """The leading teams' ranks, names and records, for a plot."""
+        from fastrank.plots.canvas import MOST_ROWS, row_labels
+
+        count = min(checks.whole("top", top), np.count_nonzero(self.ranks) or len(self), MOST_ROWS)
+        groups = self.groups if self.by_group and self.games.groups.any() else None
+        return row_labels(self.teams[:count], self.records, self.ranks, groups)
+
+
+def predict(
+    ranking: Ranking,
+    team: Name | Iterable[Name],
+    opponent: Name | Iterable[Name],
+    *,
+    venue: str | Iterable[str] = "neutral",
+) -> Matchups:
+    """The chance that `team` beats `opponent`, and the margin where the method predicts one.
+
+    The chance is Phi((s_team - s_opponent + home) / noise), and counts a tie as half a win.
+
+    Parameters
+    ----------
+    ranking : Ranking
+        Any method's ranking.
+    team, opponent : name or names
+        One team, or one for each game.
+    venue : {"neutral", "home", "away"}, or one for each game
+        Where `team` plays.
+
+    Returns
+    -------
+    Matchups
+        A row for each game, with `chances` and `margins`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(
+    ...     ["Ash", "Elm"], ["Elm", "Oak"], winner_score=[21, 17], loser_score=[7, 10]
+    ... )
+    >>> found = fr.predict(fr.least_squares(games), "Ash", ["Elm", "Oak"])
+    >>> found.margins.round(6).tolist()
+    [14.0, 21.0]
+    """
+    if not isinstance(ranking, Ranking):
+        raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
+    found = matchups(ranking, ranking.games, ranking.odds, team, opponent, venue)
+    remarks = list(found.remarks)
+    if ranking.by_group and found.across_groups:
+        remarks.append("A prediction across groups assumes that the groups are equally strong.")
+    if found.venues.any() and not ranking.odds.home:
+        how = "; home= sets one" * ("home" in ranking.settings)
+        remarks.append(f"The venue counts for nothing, as this ranking has no home edge{how}.")
+    return replace(found, remarks=tuple(remarks))
 
 
 def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from fastrank.base.errors import InputError
+from fastrank.base.frames import as_pandas
 from fastrank.base.wording import printable
 
 if TYPE_CHECKING:
@@ -34,11 +35,8 @@ class Report:
         raise NotImplementedError
 
     def to_pandas(self) -> "pd.DataFrame":
-        try:
-            import pandas as pd
-        except ImportError:
-            raise InputError("to_pandas needs pandas: pip install pandas") from None
-        return pd.DataFrame(self.to_polars().to_dict(as_series=False))
+        """`to_polars`, as a pandas frame."""
+        return as_pandas(self.to_polars())
 
     def plot(self) -> "Figure":
         raise InputError("this result has no plot")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastrank.games import Games
+from fastrank.games.field import repeats
 from fastrank.kernels.core.ranks import shared_ranks
 
-_STATUSES = (None, "provisional", "no games", "pooled")
-_PROVISIONAL, _IDLE, _POOLED = 1, 2, 3
+_STATUSES = (None, "provisional", "inactive", "no games", "pooled")
+_PROVISIONAL, _INACTIVE, _IDLE, _POOLED = 1, 2, 3, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,20 +19,34 @@ class Standings:
     status: np.ndarray  # in that order; 0 for a ranked team
     equal_to: np.ndarray  # for each of `games.teams`, the team that heads its tie
 
+    def ranks_by_node(self, size: int) -> np.ndarray:
+        """The ranks in the order of the `size` teams that have played."""
+        ranks, played = np.zeros(size, int), self.order < size
+        ranks[self.order[played]] = self.ranks[played]
+        return ranks
+
     def statuses(self) -> list[str | None]:
         return [_STATUSES[status] for status in self.status.tolist()]
 
 
-def unranked_status(games: Games) -> np.ndarray:
+def unranked_status(games: Games, inactive: np.ndarray | None = None) -> np.ndarray:
     """For each of `games.teams`, 0 if it gets a rank."""
     status = games.field.provisional * _PROVISIONAL
+    if inactive is not None:
+        status[inactive] = _INACTIVE
     if games.field.pooled:
         status[-1] = _POOLED
     return status
 
 
 def standings(
-    games: Games, values: np.ndarray, slack: np.ndarray, *, by_group: bool, noisy: bool = False
+    games: Games,
+    values: np.ndarray,
+    slack: np.ndarray,
+    *,
+    by_group: bool,
+    noisy: bool = False,
+    inactive: np.ndarray | None = None,
 ) -> Standings:
     """Highest value first. Two values tie if they differ by no more than their two slacks.
 
@@ -39,7 +54,7 @@ def standings(
     `noisy` estimates, which keep their own.
     """
     size = len(values)
-    status = unranked_status(games)
+    status = unranked_status(games, inactive)
     section = status * size + games.groups if by_group else status
     behind = -values
     order, ranks, equal_to = shared_ranks(behind.argsort(), behind, slack, section, noisy)
@@ -52,3 +67,25 @@ def standings(
         status = np.insert(status, at, np.full(idle, _IDLE))
     ranks.flags.writeable = False
     return Standings(order, ranks, status, equal_to)
+
+
+def teams_around(values: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For whole numbers, how many of each team's own group have a lower one, and a higher one."""
+    span = int(values.max(initial=0)) + 1
+    first = groups.astype(int) * span
+    keys = first + values
+    ordered = np.sort(keys)
+    lower = ordered.searchsorted(keys) - ordered.searchsorted(first)
+    return lower, ordered.searchsorted(first + span) - ordered.searchsorted(keys, "right")
+
+
+def contradicted(games: Games, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For `ranks[..., team]`: the wins of a team over one ranked above it, and all decided games.
+
+    Games of a team whose rank is 0 count in neither.
+    """
+    rows = games.played
+    winner, loser = np.where(rows.result == 1, (rows.home, rows.away), (rows.away, rows.home))
+    winners, losers = ranks.take(winner, -1), ranks.take(loser, -1)
+    count = repeats(rows) * ((winners > 0) & (losers > 0) & (rows.result != 0.5))
+    return (count * (winners > losers)).sum(axis=-1).astype(int), count.sum(axis=-1).astype(int)

@@ -1,6 +1,7 @@
 """The chunks of `parallel.run_chunks`, on a Dask cluster."""
 
 import contextlib
+import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -67,8 +68,18 @@ class _Sealed:
     def __init__(self, value: Any) -> None:
         self._value = value
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Dask tries plain pickle first, which would only name a user's function."""
+        import cloudpickle
+
+        return _unpickled, (cloudpickle.dumps(self._value),)
+
     def open(self) -> Any:
         return self._value
+
+
+def _unpickled(data: bytes) -> _Sealed:
+    return _Sealed(pickle.loads(data))
 
 
 def _run(work: Callable[[Any, Any], Any], shared: Any, chunk: _Sealed) -> Any:

@@ -12,8 +12,6 @@ from .pairs import by_pair, centred
 
 _RELATIVE_TOLERANCE = 1e-13
 _USUAL_LUCK = 0.8  # the noise, as a share of the typical margin, until the games show it
-# Limits, in units of the noise's variance, on the error in a gap and on the true gaps' variance.
-_MOST_DOUBT, _LEAST_SIGNAL = 2.0, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,6 @@ class MarginFit:
     home: float
     home_unknown: bool  # there are home games, but the ratings could explain any edge
     noise: float  # the deviation of one game's margin about the true ratings
-    sigma: float  # Phi(predicted margin / sigma) is the chance of winning a future game
     scale: float  # the typical margin
     passes: int
     residual: float
@@ -62,7 +59,7 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
     change, left = explain(surprise, scale)
 
     # The edge is fitted to the parts of the margins and of the venues that ratings cannot explain.
-    home_change, home_unknown, misfit, free = 0.0, False, 0.0, 0
+    home_change, home_unknown, free = 0.0, False, 0.0
     if belief.home_pull < np.inf and (at_home := _dot(weight, venue)):
         mimic, unexplained = explain(venue, 1.0)
         weighted = weight * unexplained
@@ -72,33 +69,23 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
             shown = _dot(weighted, left) + belief.rating_pull * _dot(mimic, change)
             home_change = shown / (evidence + belief.home_pull)
             change, left = change - home_change * mimic, left - home_change * unexplained
-            misfit, free = belief.home_pull * home_change**2, not belief.home_pull
-    misfit += _dot(weight * left, left) + belief.rating_pull * _dot(change, change)
+            free = evidence / (evidence + belief.home_pull)
 
     # Weights that are not counts of games are scaled to one for an average game.
     count = float(repeats(rows).sum())
     per_game = total / count
-    if not belief.rating_pull:
-        free += size - int(games.groups.max()) - 1
+    # The degrees of freedom that the ratings use up: all of them, unless a pull holds them back.
+    free += (size - int(games.groups.max()) - 1) / (1 + belief.rating_pull * size / (2 * total))
     guess = belief.noise or max(_USUAL_LUCK * scale, belief.least_guess)
     noise = np.sqrt(
-        (misfit / per_game + belief.noise_pull * guess**2) / (count - free + belief.noise_pull)
+        (_dot(weight * left, left) / per_game + belief.noise_pull * guess**2)
+        / (count - free + belief.noise_pull)
     )
-    if belief.rating_pull:
-        sigma = noise * np.sqrt(1 + 2 / (2 * count / size + belief.rating_pull / per_game))
-    else:
-        # Ratings that nothing shrinks are too far apart: only the share `kept` of a gap recurs.
-        doubt = min(free / max(count - free, 1), _MOST_DOUBT)
-        plain = surprise - home_change * venue
-        signal = max(_dot(weight * plain, plain) / total / noise**2 - 1, _LEAST_SIGNAL)
-        kept = signal / (signal + doubt)
-        sigma = noise * np.sqrt(1 + kept * doubt) / kept
     return MarginFit(
         change if belief.ratings is None else belief.ratings + change,
         belief.home + home_change,
         home_unknown,
         float(noise),
-        float(sigma),
         float(scale),
         system.passes,
         system.residual,

@@ -23,7 +23,7 @@ def _fixed(values: np.ndarray) -> np.ndarray:
     return values
 
 
-def won_and_lost(rows: Rows, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def won_and_lost(rows: Rows, weight: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
     """The weight of each game that the home team won, and that it lost; a tie is half of each."""
     won = weight * rows.result
     return won, weight - won
@@ -36,7 +36,15 @@ def one_way_groups(games: Games, table: SparseRows, transposed: SparseRows) -> n
 
 
 def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Values less the mean of their group."""
+    """Values (teams on the last axis) less the mean of their group."""
     if not groups.any():
-        return values - values.sum() / len(values)
-    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+        return values - values.sum(axis=-1, keepdims=True) / len(groups)
+    return values - group_sums(values, groups) / np.bincount(groups)[groups]
+
+
+def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each team (on the last axis), the sum over its group."""
+    if values.ndim == 1:
+        return np.bincount(groups, values)[groups]
+    sizes, order = np.bincount(groups), np.argsort(groups, kind="stable")
+    return np.add.reduceat(values[..., order], sizes.cumsum() - sizes, axis=-1)[..., groups]

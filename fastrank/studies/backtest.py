@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,6 @@ from .entrants import Candidate
 from .folds import Design, Seasons
 from .scores import Scores
 from .trials import Trial, predict, trials
-
-_LONG_SWEEP = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +71,15 @@ class Backtest:
     ) -> Iterator[tuple[int, list[tuple[int, Any]]]]:
         """Each season with its trials' results, and where each trial's candidates start."""
 
-        def batch(some: Sequence[int]) -> Iterator[Trial]:
-            return (trial for year in some for trial in trials(self.seasons, year, candidates))
-
-        # A season's sweep is one chunk and mostly kernels, so two run side by side.
-        step = 2 if len(candidates) > _LONG_SWEEP else 1
-        batches = [partial(batch, years[at : at + step]) for at in range(0, len(years), step)]
+        chunks = (trial for year in years for trial in trials(self.seasons, year, candidates))
         done = run_python_chunks(
-            _labelled, (work, setting), batches, threads=self.threads, client=client
+            _labelled,
+            (work, setting),
+            chunks,
+            calls=len(years) * self.design.cuts * sum(candidate.cost for candidate in candidates),
+            fresh=any(candidate.method.is_users for candidate in candidates),
+            threads=self.threads,
+            client=client,
         )
         with progress_bar("Studying", len(years) * len(candidates), self.progress) as advance:
             for year, results in itertools.groupby(done, lambda result: result[0]):

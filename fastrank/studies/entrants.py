@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +11,10 @@ import numpy as np
 from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.games.synthetic import synthetic
-from fastrank.methods.registry import Method, find_method, share_options, usable_methods
+from fastrank.methods.contract import Method
+from fastrank.methods.registry import Methods, listed_methods, share_options
 
 MAX_CANDIDATES = 100_000
-Methods = str | Mapping[str, Mapping[str, Any]] | Iterable[str | tuple[str, Mapping[str, Any]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +22,22 @@ class Candidate:
     """One method with one value for each option."""
 
     entrant: str  # candidates of one entrant compete when tuning
-    method: str
+    method: Method
     options: Mapping[str, Any]
     varied: tuple[str, ...]
 
     @property
     def carries_over(self) -> bool:
         """Whether it starts from its own ratings of the season before."""
-        return self.options.get("carry") is not None and "prior" not in self.options
+        free = "prior" in self.method.options and "prior" not in self.options
+        return free and self.options.get("carry") is not None
+
+    @property
+    def cost(self) -> float:
+        """In calls of a compiled method. A curve shares its work, and plain Python is slower."""
+        if self.method.curve and self.method.curve.option in self.varied:
+            return 0.004
+        return 10 if self.method.is_users else 1
 
     @property
     def description(self) -> str:
@@ -47,49 +55,49 @@ def candidates_of(
     methods: Methods, grid: Mapping[str, Any] | None, games: Games
 ) -> list[Candidate]:
     entries = _entries(methods, games)
-    shared = share_options([method for method, _ in entries], grid)
+    shared = share_options(
+        [method for _, method, _ in entries], grid, [label for label, *_ in entries]
+    )
     used = {
         name
-        for (_, own), common in zip(entries, shared, strict=True)
+        for (*_, own), common in zip(entries, shared, strict=True)
         for name in common.keys() - own
     }
     if unused := set().union(*shared) - used:
         raise InputError(f"the option {min(unused)!r} is given twice: with its method, and for all")
     candidates: list[Candidate] = []
-    for (method, own), common in zip(entries, shared, strict=True):
+    for (label, method, own), common in zip(entries, shared, strict=True):
         axes = {name: _values(method, name, value) for name, value in (common | own).items()}
         count = len(candidates) + math.prod(map(len, axes.values()))
         if count > MAX_CANDIDATES:
             raise InputError(f"{count:,} combinations is past the limit of {MAX_CANDIDATES:,}")
-        label = method.name
-        if own and sum(other is method for other, _ in entries) > 1:
+        if own and sum(other == label for other, *_ in entries) > 1:
             label += f" ({', '.join(own)})"
         while any(label == earlier.entrant for earlier in candidates):
             label += "'"
         varied = tuple(name for name, values in axes.items() if len(values) > 1)
         entered = [
-            Candidate(label, method.name, dict(zip(axes, values, strict=True)), varied)
+            Candidate(label, method, dict(zip(axes, values, strict=True)), varied)
             for values in itertools.product(*axes.values())
         ]
-        _try_options(method, entered[0], axes)
+        if not method.is_users:  # theirs may know only their own teams
+            _try_options(method, entered[0], axes)
         candidates += entered
     return candidates
 
 
-def _entries(methods: Methods, games: Games) -> list[tuple[Method, dict[str, Any]]]:
-    listed: Any = methods.items() if isinstance(methods, Mapping) else methods
-    if isinstance(listed, str) or not isinstance(listed, Iterable):
-        listed = [listed]
-    entries: list[tuple[Method, dict[str, Any]]] = []
-    for entry in listed:
-        name, options = entry if isinstance(entry, tuple) and len(entry) == 2 else (entry, {})
-        if not isinstance(options, Mapping):
-            raise InputError(f"the options of {name} must be a mapping, not {options!r}")
-        for method in usable_methods(games) if name == "all" else [find_method(name)]:
-            if method.required:
-                needs = method.required[0]
-                raise InputError(f"{method.name} cannot be studied: it needs {needs} for each week")
-            entries.append((method, dict(options)))
+def _entries(methods: Methods, games: Games) -> list[tuple[str, Method, dict[str, Any]]]:
+    entries = []
+    for label, method, options in listed_methods(methods, games):
+        if not isinstance(method, Method):
+            raise InputError(
+                f"a study rates each week anew, so give it a method, not the ranking {label}"
+            )
+        if method.required and not method.is_users:
+            raise InputError(
+                f"{method.name} cannot be studied: it needs {method.required[0]} for each week"
+            )
+        entries.append((label, method, dict(options)))
     if not entries:
         raise InputError("a study needs at least one method")
     return entries
@@ -119,5 +127,5 @@ def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]
             values = [min(values), max(values)]
         trials += [{**first.options, name: value} for value in values]
     for options in trials:
-        carries = Candidate("", method.name, options, ()).carries_over and "prior" in method.options
+        carries = Candidate("", method, options, ()).carries_over
         method.run(league, {**options, "prior": {}} if carries else options)

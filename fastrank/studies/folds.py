@@ -11,7 +11,7 @@ from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.wording import some
 from fastrank.games import Games, Rows, Stage
-from fastrank.games.seasons import calendar_weeks
+from fastrank.games.seasons import weeks_of
 
 TARGETS = ("week", "postseason", "rest")
 _EVERY_YEAR = {str(day)[5:] for day in np.arange("2001", "2002", dtype="datetime64[D]")}
@@ -51,6 +51,11 @@ class Design:
     def slots(self) -> int:
         return max(len(self.cutoffs), 1)
 
+    @property
+    def cuts(self) -> int:
+        """About how many times a season is cut."""
+        return 20 if self == Design("week") else self.slots
+
     def require_cutoffs_within(self, seasons: Iterable[Games]) -> None:
         unused = dict(enumerate(self.cutoffs))
         for season in seasons if unused else ():
@@ -88,7 +93,9 @@ class Design:
         elif self.predict == "postseason":
             yield 0, ~wanted, wanted
         elif self.predict == "week":
-            week = _weeks(season)
+            if (rows.week < 0).any():
+                season.require_dates("predicting each week")
+            week = weeks_of(rows)
             yield from ((0, week < number, week == number) for number in np.unique(week))
 
     def _days(self, rows: Rows) -> Iterator[tuple[int, np.datetime64]]:
@@ -99,14 +106,6 @@ class Design:
             spellings = [f"{year:04}-{cutoff}" for year in years] if len(cutoff) == 5 else [cutoff]
             days = np.array(spellings, "datetime64[D]")
             yield from ((slot, day) for day in days[(first <= days) & (days <= last)][:1])
-
-
-def _weeks(season: Games) -> np.ndarray:
-    rows = season.rows
-    if np.isnat(rows.date).any() and (rows.week >= 0).all():
-        return rows.week + 2**15 * (rows.stage == Stage.POSTSEASON)
-    season.require_dates("predicting each week")
-    return calendar_weeks(rows.date)
 
 
 class Seasons:

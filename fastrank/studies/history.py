@@ -23,7 +23,7 @@ def history(
 ) -> tuple[pl.DataFrame, dict[int, str]]:
     """The table, and the reason for each season that is not in it."""
     seasons = map(backtest.seasons.__getitem__, years)
-    moments = 1 + (20 if backtest.design == Design("week") else backtest.design.slots)
+    moments = 1 + backtest.design.cuts
     if (
         rows := sum(len(season.names) for season in seasons) * moments * len(candidates)
     ) > MAX_ROWS:

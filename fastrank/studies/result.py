@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import polars as pl
 
+from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column, rows_of, stacked
+from fastrank.base.names import Directory
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
 from fastrank.results.report import Report
+from fastrank.running.chunks import Cluster
 
 from . import tables
 from .backtest import Backtest, Pass
@@ -26,7 +29,22 @@ _TARGETS = {"week": "each week", "postseason": "the postseason", "rest": "the re
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Report):
-    """Scores of each method. Where options were searched, the tables feature each one's best."""
+    """Scores of each method. Where options were searched, the tables feature each one's best.
+
+    Attributes
+    ----------
+    seasons, tuned_on : tuple of int
+        The seasons reported, and those that chose the options.
+    skipped : dict
+        The seasons left out, each with its reason.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> found = fr.study(fr.synthetic(teams=32), methods=["colley", "least_squares"])
+    >>> found.seasons, len(found.predictions())
+    ((2000,), 384)
+    """
 
     games: Games
     backtest: Backtest
@@ -95,7 +113,7 @@ class Study(Report):
         """Every game scored, with each method's chance for the home team."""
         return tables.prediction_table(self.backtest, self._report)
 
-    def ratings(self, *, client: Any = None) -> pl.DataFrame:
+    def ratings(self, *, client: Cluster = None) -> pl.DataFrame:
         """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
         if not self._ratings:
             table, failed = history(self.backtest, self.featured, self.seasons, client)
@@ -183,19 +201,34 @@ class Study(Report):
     def plot_methods(self) -> "Figure":
         from fastrank.plots.studies import plot_methods
 
-        return plot_methods(self)
+        return plot_methods(self.title, self.summary(), self.gaps_to)
 
     def plot_grid(self, option: str = "p") -> "Figure":
         """Log loss against one option, with each method's other options at their best."""
         from fastrank.plots.studies import plot_grid
 
-        return plot_grid(self, option)
+        table = self.grid()
+        searched = [
+            c for c in table.columns if c not in ("method", "options", "cutoff", *tables.FIGURES)
+        ]
+        if not searched:
+            raise InputError("no number was searched, so there is no grid to plot")
+        checks.choice("the option to plot", option, searched)
+        return plot_grid(self.title, table, option, bool(self.tuned_on))
 
     def plot_history(self, *teams: Name) -> "Figure":
         """These teams' ranks over the seasons."""
         from fastrank.plots.studies import plot_history
 
-        return plot_history(self, teams)
+        if not teams:
+            raise InputError("name at least one team whose history to plot")
+        table, over_seasons = self.ratings(), len(self.seasons) > 1
+        names = Directory(list(dict.fromkeys(table["team"])), self.games.aliases)
+        shown = np.isin(table["team"].to_numpy(), [names.names[names[team]] for team in teams])
+        table = rows_of(
+            table, np.flatnonzero(shown & (table["final"].to_numpy() | (not over_seasons)))
+        )
+        return plot_history(table, over_seasons)
 
 
 def _span(years: Sequence[int]) -> str:

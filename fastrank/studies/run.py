@@ -1,18 +1,18 @@
 """`study`: running every candidate on every season."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.wording import some
 from fastrank.games import Games
 from fastrank.games.seasons import chosen_seasons
-from fastrank.methods.registry import require_games
-from fastrank.running.chunks import connected
+from fastrank.methods.contract import Options, require_games
+from fastrank.methods.registry import Methods
+from fastrank.running.chunks import Cluster, connected
 
 from .backtest import Backtest
-from .entrants import Methods, candidates_of
+from .entrants import candidates_of
 from .folds import Design, Seasons
 from .result import Study
 
@@ -21,26 +21,53 @@ def study(
     games: Games,
     *,
     methods: Methods = "random_walk",
-    grid: Mapping[str, Any] | None = None,
+    grid: Options | None = None,
     predict: str | None = "week",
     cutoffs: Iterable[checks.Day] | checks.Day | None = None,
     seasons: Iterable[int] | int | None = None,
     tune: Iterable[int] | int | None = None,
     threads: int | None = None,
-    client: Any = None,
+    client: Cluster = None,
     progress: bool | None = None,
 ) -> Study:
     """Score methods on games that they have not seen, season by season.
 
-    `methods` are names, (name, options) pairs or "all". `grid` gives options to every method that
-    takes them; "lrmc.a" names one method. A list of values is searched. `carry` makes
-    `least_squares` and `bayes` start from the season before.
+    Parameters
+    ----------
+    games : Games
+        One or more seasons.
+    methods
+        Names, "all", functions, or pairs of a method and its options.
+    grid : mapping, optional
+        Options for every method that takes them; "lrmc.a" names one method. A list of values
+        is searched. `carry` makes a method with a `prior` start from the season before.
+    predict : {"week", "postseason", "rest", None}
+        Each week from the weeks before; the postseason; all after a cut-off; or nothing, for
+        ratings alone.
+    cutoffs : dates, optional
+        Dates, or "MM-DD" for that day of every season.
+    seasons : int or ints, optional
+        The seasons to report; by default all that are not tuned on.
+    tune : int or ints, optional
+        The seasons on which each method's options are chosen, by log loss.
+    threads : int, optional
+        How many to use; every core by default. The result is the same on any number.
+    client : distributed.Client or str, optional
+        A Dask client, or a scheduler's address, to run on.
+    progress : bool, optional
+        Whether a long run shows a bar; by default, only on a terminal.
 
-    `predict` is "week" (each from the weeks before), "postseason", "rest" (all after a cut-off), or
-    None for ratings alone. `cutoffs` are dates, or "MM-DD" for that day of every season.
+    Returns
+    -------
+    Study
+        The scores.
 
-    With `tune`, each method's options are chosen by log loss on those seasons, and reported on
-    `seasons` (by default all the others). `client` is a Dask client or a scheduler's address.
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> found = fr.study(fr.synthetic(teams=32), methods=["colley", "least_squares"])
+    >>> found.summary()["method", "games"].rows()
+    [('colley', 192), ('least_squares', 192)]
     """
     require_games(games)
     design, split = Design.checked(predict, cutoffs), Seasons(games)

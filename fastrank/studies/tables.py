@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fastrank.base.frames import optional_column, rows_of, stacked, team_column
+from fastrank.base.frames import rows_of, stacked
 from fastrank.games.field import repeats
+from fastrank.games.frame import game_columns
 from fastrank.kernels.methods.scoring import losses
 from fastrank.walkers.estimates import Z_95
 
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .scores import BINS, FIGURES, LOSSES
+
+_ABOUT_A_GAME = ("season", "week", "date", "home", "away", "neutral", "result")
 
 
 def labels(candidates: Sequence[Candidate]) -> pl.DataFrame:
@@ -67,15 +70,9 @@ def prediction_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
     for year, (unseen, chances) in found.predictions.items():
         season, (candidate, game) = backtest.seasons[year], np.indices(chances.shape).reshape(2, -1)
         row, slot = unseen[:, game]
-        rows, teams = season.rows.take(row), team_column(season.names)
+        about = game_columns(season, row)
         table = {
-            "season": optional_column(rows.season.astype(np.int64)),
-            "week": optional_column(rows.week.astype(np.int64), -1),
-            "date": rows.date,
-            "home": teams.gather(rows.home),
-            "away": teams.gather(rows.away),
-            "neutral": rows.neutral,
-            "result": rows.result,
+            **{name: about[name] for name in _ABOUT_A_GAME},
             **_cutoff_column(backtest.design.cutoffs, slot),
             "home_chance": chances.ravel(),
         }

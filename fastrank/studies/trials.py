@@ -9,11 +9,7 @@ import numpy as np
 
 from fastrank.base.errors import FastrankError, InputError
 from fastrank.games import Games
-from fastrank.methods.curves import log_shares
-from fastrank.methods.registry import find_method
-from fastrank.odds.model import logistic_chance
-from fastrank.odds.replay import fitted_strengths
-from fastrank.results.matchups import matchups
+from fastrank.odds.calibration import fitted_odds
 from fastrank.results.ranking import Ranking
 
 from .entrants import Candidate
@@ -33,7 +29,7 @@ class Trial:
     earlier: tuple[Games, ...]  # oldest first
     first: int  # the candidates' place in the study
     candidates: Sequence[Candidate]
-    swept: bool  # they are random walkers that differ only in p
+    swept: bool  # they differ only in the option of their method's curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +67,12 @@ def _groups(candidates: Sequence[Candidate], season: Games) -> Iterator[tuple[in
         first += count
 
 
-def _family(candidate: Candidate) -> dict[str, Any] | None:
-    walks = candidate.method == "random_walk" and "p" in candidate.varied
-    return {**candidate.options, "p": None} if walks else None
+def _family(candidate: Candidate) -> tuple[str, dict[str, Any]] | None:
+    """What the candidates on one of a method's curves have in common."""
+    curve = candidate.method.curve
+    if curve is None or curve.option not in candidate.varied:
+        return None
+    return candidate.entrant, {**candidate.options, curve.option: None}
 
 
 def predict(setting: tuple[Design, bool], trial: Trial) -> Scored | str:
@@ -99,7 +98,7 @@ def predict(setting: tuple[Design, bool], trial: Trial) -> Scored | str:
 
 def options_for(candidate: Candidate, earlier: Sequence[Games]) -> dict[str, Any]:
     """The candidate's options for a season that follows these."""
-    method, options = find_method(candidate.method), dict(candidate.options)
+    method, options = candidate.method, dict(candidate.options)
     if "threads" in method.options:
         options.setdefault("threads", 1)  # the study's own chunks fill the cores
     if candidate.carries_over:
@@ -112,30 +111,27 @@ def options_for(candidate: Candidate, earlier: Sequence[Games]) -> dict[str, Any
 
 def rank(candidate: Candidate, games: Games, options: dict[str, Any]) -> Ranking:
     try:
-        return find_method(candidate.method).run(games, options)
+        return candidate.method.run(games, options)
     except FastrankError as error:
         raise InputError(f"{candidate.entrant} failed: {error}") from None
 
 
 def _chances(trial: Trial, options: list[dict[str, Any]], fold: Fold) -> np.ndarray:
-    rows, known = trial.season.rows, fold.known
-    home, away = rows.home[fold.unseen], rows.away[fold.unseen]
-    venue = 1 - rows.neutral[fold.unseen]
-    if trial.swept and len(known):
-        grid = [each["p"] for each in options]
-        logs = log_shares(known, grid, **{k: v for k, v in options[0].items() if k != "p"})
-        strength, edge = fitted_strengths(known, logs, by_group=True)
-        nodes = known.field.node[[home, away]]
-        # A team with no games yet is numbered -1, and is average.
-        hosts, guests = (strength.take(side, axis=1) * (side >= 0) for side in nodes)
-        return logistic_chance(hosts - guests + np.outer(edge, venue))
-
-    hosts, guests = ([known.names[team] for team in side.tolist()] for side in (home, away))
-    chances = np.full((len(options), len(home)), 0.5)
+    rows, known, method = trial.season.rows, fold.known, trial.candidates[0].method
+    sides = rows.home[fold.unseen], rows.away[fold.unseen], 1 - rows.neutral[fold.unseen]
+    nodes = known.nodes
+    if trial.swept and method.curve and len(known):
+        settings, option = method.settings(options[0]), method.curve.option
+        del settings[option]
+        rated, values = method.curve.strengths(
+            known, [each[option] for each in options], **settings
+        )
+        return fitted_odds(rated, values, by_group=True).among(nodes, known.names).chance(*sides)
+    chances = np.full((len(options), len(fold.unseen)), 0.5)
     for row, candidate, chosen in zip(chances, trial.candidates, options, strict=True):
         if len(known) or chosen.get("prior"):
             ranking = rank(candidate, known if len(known) else _OPENING_DAY, chosen)
-            row[:] = matchups(ranking, hosts, guests, venue).chances
+            row[:] = ranking.odds.among(nodes, known.names).chance(*sides)
     return chances
 
 

@@ -1,13 +1,15 @@
 """`explain`: a team's rating as the votes that it wins and loses in each game."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from fastrank.base import checks
 from fastrank.base.frames import optional_column, rows_of, stacked
 from fastrank.games import Games, Name
-from fastrank.methods.registry import require_games
+from fastrank.methods.contract import require_games
+from fastrank.methods.votes import WalkerOptions
 from fastrank.methods.walkers import random_walk
 
 from .table import TeamReport, find_team, game_columns
@@ -19,7 +21,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(TeamReport):
-    """The votes that flow through each of a team's games; over them all, won equals lost."""
+    """The votes that flow through each of a team's games; over them all, won equals lost.
+
+    Attributes
+    ----------
+    team, rating, rank
+        The team, and where it stands.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.explain(games, "Elm").rank
+    2
+    """
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -66,26 +81,45 @@ class Explanation(TeamReport):
 
     def plot(self, top: int = 25) -> "Figure":
         """The votes won and lost in each game."""
+        from fastrank.plots.canvas import MOST_ROWS
         from fastrank.plots.sweeps import plot_explanation
 
-        return plot_explanation(self, top)
+        return plot_explanation(
+            self.title, self.for_reading(checks.whole("top", top, 1, MOST_ROWS))
+        )
 
 
 def explain(
     games: Games,
     team: Name,
-    *,
-    p: float = 0.75,
-    clock: str = "rate",
-    venue: bool = False,
-    margin: float | bool = False,
-    half_life: float | None = None,
+    **options: Unpack[WalkerOptions],
 ) -> Explanation:
     """Why `random_walk` puts a team where it does.
 
     In each game the team wins a part of its opponent's voters, and loses a part of its own.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    team : str or int
+        The team.
+    **options
+        `p`, `clock`, `venue`, `margin` and `half_life`, as in `random_walk`.
+
+    Returns
+    -------
+    Explanation
+        A row for each of its games.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.explain(games, "Elm").to_polars()["result"].sort().to_list()
+    ['L', 'W']
     """
     require_games(games)
     node = find_team(games, team)
-    ranking = random_walk(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
+    ranking = random_walk(games, **options)
     return Explanation(ranking, node)

@@ -1,18 +1,20 @@
 """`leverage`: what reversing each game of the season would do to one team."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
+from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column
 from fastrank.games import Games, Name
 from fastrank.kernels.chains.elimination import gth
 from fastrank.kernels.chains.what_if import reversals
 from fastrank.methods.chain_ranking import ChainRanking
-from fastrank.methods.registry import require_games
-from fastrank.methods.walkers import Votes, random_walk
+from fastrank.methods.contract import require_games
+from fastrank.methods.votes import WalkerOptions
+from fastrank.methods.walkers import random_walk
 from fastrank.results.standings import unranked_status
 from fastrank.solvers.chains.exact import Solver, log_slack
 
@@ -27,7 +29,20 @@ MOST_TEAMS = 5000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leverage(TeamReport):
-    """The team's `ratings` and `ranks` with each of `games.played` reversed, one at a time."""
+    """One team's standing with each game reversed, one at a time.
+
+    Attributes
+    ----------
+    ratings, ranks : ndarray
+        One for each of `games.played`.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> (13 * fr.leverage(games, "Ash").ratings).round(3).tolist()
+    [2.6, 5.571]
+    """
 
     ratings: np.ndarray
     ranks: np.ndarray
@@ -56,25 +71,44 @@ class Leverage(TeamReport):
 
     def plot(self, top: int = 20) -> "Figure":
         """The games that would move the rating most."""
+        from fastrank.plots.canvas import MOST_ROWS
         from fastrank.plots.sweeps import plot_leverage
 
-        return plot_leverage(self, top)
+        return plot_leverage(
+            self.title, self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS))
+        )
 
 
 def leverage(
     games: Games,
     team: Name,
-    *,
-    p: float = 0.75,
-    clock: str = "rate",
-    venue: bool = False,
-    margin: float | bool = False,
-    half_life: float | None = None,
+    **options: Unpack[WalkerOptions],
 ) -> Leverage:
     """The team's `random_walk` rating and rank if any one game had gone the other way.
 
     A reversal changes the rate matrix by rank one, so one factorisation serves every game. Where
     that update could cancel away a relative 1e-10, the game is solved afresh.
+
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    team : str or int
+        The team.
+    **options
+        `p`, `clock`, `venue`, `margin` and `half_life`, as in `random_walk`.
+
+    Returns
+    -------
+    Leverage
+        A row for each game of the season.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.leverage(games, "Ash").ranks.tolist()
+    [2, 1]
     """
     require_games(games)
     node = find_team(games, team)
@@ -84,9 +118,9 @@ def leverage(
             f"leverage handles up to {MOST_TEAMS:,} connected teams, and {team} is among "
             f"{size:,}; use flip for single games"
         )
-    ranking = random_walk(games, p=p, clock=clock, venue=venue, margin=margin, half_life=half_life)
-    votes = Votes(games, venue=venue, margin=margin, half_life=half_life, flipped=True)
-    flipped = votes.split(float(p), 1 - float(p))
+    ranking = random_walk(games, **options)
+    games = ranking.games
+    flipped = ranking.split(replace(games.played, result=1 - games.played.result), games.weights)
     rows, ranked = games.played, inside & (unranked_status(games) == 0)
     standing = TeamReport(ranking, node)
     ratings, ranks = np.full(len(rows), standing.rating), np.full(len(rows), standing.rank)
@@ -97,7 +131,7 @@ def leverage(
         for game in unsound:
             to_home, to_away = chain.to_home.copy(), chain.to_away.copy()
             to_home[game], to_away[game] = flipped[0][game], flipped[1][game]
-            logs = solver.log_shares(to_home[None], to_away[None], clock)[0]
+            logs = solver.log_shares(to_home[None], to_away[None], chain.clock)[0]
             level = logs[node] + 2 * log_slack(logs[node], ranking.accuracy)
             ratings[game], ranks[game] = np.exp(logs[node]), 1 + np.sum(logs[ranked] > level)
     ranks *= ranked[node]

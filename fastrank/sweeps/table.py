@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import team_column
 from fastrank.base.wording import described, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.chain_ranking import ChainRanking
+from fastrank.methods.contract import Method, Options
 from fastrank.methods.walkers import random_walk
 from fastrank.results.report import Report
 
@@ -61,7 +61,7 @@ class TeamReport(Report):
     @property
     def rank(self) -> int:
         """0 for a team that has no rank."""
-        return int(self.ranking.ranks[np.argmax(self.ranking.standings.order == self.node)])
+        return self.ranking.rank(self.team)
 
     @property
     def title(self) -> str:
@@ -75,9 +75,6 @@ class TeamReport(Report):
         return self.ranking.notes
 
 
-def walker_options(options: dict[str, Any]) -> dict[str, Any]:
-    """Options that a user typed, once they are known to be those of `random_walk`."""
-    known = random_walk.__wrapped__.__kwdefaults__  # type: ignore[attr-defined]
-    for name in options:
-        checks.choice("the option to --set", name, known)
-    return options
+def vote_settings(options: Options) -> dict[str, Any]:
+    """`random_walk`'s settings other than p."""
+    return {k: v for k, v in Method.of(random_walk).settings(options).items() if k != "p"}

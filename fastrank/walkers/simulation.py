@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
 from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.methods.chain_ranking import ChainRanking
-from fastrank.methods.registry import all_methods, find_method
+from fastrank.methods.contract import Options
+from fastrank.methods.registry import MethodChoice, all_methods, find_method
+from fastrank.methods.votes import WalkerOptions
+from fastrank.odds.model import Odds
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import Standings, standings
-from fastrank.running.chunks import connected
+from fastrank.running.chunks import Cluster, connected
 from fastrank.running.progress import progress_bar
 
 from . import estimates
@@ -25,7 +28,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation(Ranking):
-    """A ranking by real walkers, beside the exact answer that they should approach."""
+    """A ranking by real walkers, beside the exact answer that they should approach.
+
+    Attributes
+    ----------
+    errors : ndarray
+        Each rating's standard error.
+    exact : ChainRanking
+        The exact shares.
+    mixed : bool
+        False if the walkers never forgot where they started.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> run = fr.simulate(games, steps=10**6)
+    >>> run.steps, run.mixed, run.distance < 0.01
+    (1000000, True, True)
+    """
 
     exact: ChainRanking = field(kw_only=True)
     walk: Walk = field(kw_only=True)
@@ -68,20 +89,29 @@ class Simulation(Ranking):
         style = f".{int(np.clip(1 - np.floor(np.log10(self.errors.max())), 3, 12))}f"
         return dict.fromkeys(("rating", "error", "exact"), style)
 
-    def win_probability(self, team: Any, opponent: Any, venue: str = "neutral") -> float:
-        return self.exact.win_probability(team, opponent, venue)
+    @cached_property
+    def odds(self) -> Odds:
+        return self.exact.odds
+
+    @property
+    def noiseless(self) -> Ranking:
+        return self.exact
 
     def plot(self, top: int = 25) -> "Figure":
         """The leading teams' shares with 95% intervals, beside the exact ones."""
         from fastrank.plots.walkers import plot_shares
 
-        return plot_shares(self, top)
+        bars, exact = estimates.Z_95 * self.errors, self.columns()["exact"]
+        return plot_shares(self.title, self.labels(top), self.ratings, bars, exact)
 
     def plot_error(self) -> "Figure":
         """The distance from the exact shares as the steps add up."""
         from fastrank.plots.walkers import plot_error
 
-        return plot_error(self)
+        so_far = self.walk.visits.cumsum(axis=0)
+        gaps = estimates.shares_of(self.exact.chain, so_far) - self.exact.values
+        errors, expected = np.sqrt(np.mean(gaps**2, axis=1)), np.sqrt(np.mean(self.errors**2))
+        return plot_error(self.title, so_far.sum(axis=1), errors, expected)
 
 
 NOT_MIXED = (
@@ -93,37 +123,63 @@ NOT_MIXED = (
 def simulate(
     games: Games,
     *,
-    p: float | None = None,
     steps: float = 10**9,
     seed: int = 0,
     threads: int | None = None,
-    clock: str | None = None,
-    venue: bool | None = None,
-    margin: float | bool | None = None,
-    half_life: float | None = None,
-    method: str = "random_walk",
-    options: Mapping[str, Any] | None = None,
+    method: MethodChoice = "random_walk",
+    options: Options | None = None,
     device: str = "cpu",
-    client: Any = None,
+    client: Cluster = None,
     progress: bool | None = None,
+    **given: Unpack[WalkerOptions],
 ) -> Simulation:
-    """Rank by real, independent walkers who take `steps` counted steps between them.
+    """Rank by real random walkers.
 
-    `p` (0.75 if not given), `clock`, `venue`, `margin` and `half_life` are those of `random_walk`.
-    Another chain, such as `method="lrmc"`, takes its own through `options`. The result depends on
-    the seed and the device, but not on `threads` or `client` (a Dask client or address).
+    Parameters
+    ----------
+    games : Games
+        The results to rate.
+    steps : int
+        The counted steps, over all walkers.
+    seed : int
+        The same seed gives the same result.
+    threads : int, optional
+        How many to use; every core by default. The result is the same on any number.
+    method : str or callable
+        Any method that is a chain, such as "lrmc".
+    options : mapping, optional
+        Options for `method`.
+    device : {"cpu", "cuda"}
+        Where the walkers run.
+    client : distributed.Client or str, optional
+        A Dask client, or a scheduler's address, to run on.
+    progress : bool, optional
+        Whether a long run shows a bar; by default, only on a terminal.
+    **given
+        `p`, `clock`, `venue`, `margin` and `half_life`, as in `random_walk`.
+
+    Returns
+    -------
+    Simulation
+        Shares with their standard errors, beside the exact ones.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
+    >>> fr.simulate(games, steps=10**6).ratings.round(1).tolist()
+    [0.7, 0.2, 0.1]
     """
     run = Run.checked(steps, seed, threads, device, client)
     chosen = find_method(method)
-    if not chosen.is_chain:
-        chains = ", ".join(name for name, known in all_methods().items() if known.is_chain)
+    if not chosen.chain:
+        chains = ", ".join(name for name, known in all_methods().items() if known.chain)
         raise InputError(f"{chosen.name} is not a chain that walkers can follow; choose {chains}")
-    named = {"p": p, "clock": clock, "venue": venue, "margin": margin, "half_life": half_life}
-    given = {name: value for name, value in named.items() if value is not None}
     if twice := given.keys() & (options or {}).keys():
         raise InputError(f"the option {twice.pop()!r} is given twice")
     exact = chosen.run(games, {**given, **(options or {})})
-    assert isinstance(exact, ChainRanking)
+    if not isinstance(exact, ChainRanking):
+        raise InputError(f"{chosen.name} declares a chain, but does not return the ranking of one")
 
     with connected(client) as cluster, progress_bar("Walking", run.steps, progress) as advance:
         walk = walk_chain(exact.chain, replace(run, client=cluster), advance)
@@ -136,7 +192,7 @@ def simulate(
         f"or {(gaps / walk.errors).max():.1f} standard errors.",
     )
     return Simulation(
-        games,
+        exact.games,
         walk.shares,
         iterations=walk.steps,
         residual=float(gaps.max()),

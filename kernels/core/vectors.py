@@ -182,6 +182,18 @@ def logarithm(a: Lanes) -> Lanes:
     return multiply_add(_exponent(a), 0.6931471805599453, multiply_add(series, square, 2.0) * t)
 
 
+@inline
+def normal_distribution(a: Lanes) -> Lanes:
+    """Phi, to about 1e-6 (Abramowitz and Stegun 26.2.19)."""
+    x = smaller(absolute(a), 6.0)
+    base = multiply_add(multiply_add(x, 0.000005383, 0.0000488906), x, 0.0000380036)
+    base = multiply_add(multiply_add(base, x, 0.0032776263), x, 0.0211410061)
+    base = multiply_add(multiply_add(base, x, 0.049867347), x, 1.0)
+    for _ in range(4):
+        base *= base
+    return if_above(a, 0.0, 1.0 - 0.5 / base, 0.5 / base)
+
+
 def new_tables(*heights: int) -> list[np.ndarray]:
     """Unfilled tables whose rows start on cache lines: split loads take twice as long."""
     flat = np.empty(sum(heights) * LANES + _CACHE_LINE // 4, np.float32)

@@ -16,7 +16,8 @@ from ..core.jit import inline, subroutine
 from ..core.vectors import Lanes, add, load, multiply_add, new_tables, store
 
 # What a rating is: x itself, or the logarithm of x, x times games played, or x times its diagonal.
-PLAIN, SHARE, STEPS, VOTES, CONSISTENT = range(5)
+FORMS = ("plain", "share", "steps", "votes", "consistent")
+PLAIN, SHARE, STEPS, VOTES, CONSISTENT = range(len(FORMS))
 
 
 class Network(NamedTuple):

@@ -1,5 +1,6 @@
 """The end of a simulated season: the final order, the playoff field, and the bracket."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +115,7 @@ def seed_fields(
 
 @inline
 def _beats(edge: float, draw: float) -> bool:
-    return draw * (1 + np.exp(-edge)) < 1
+    return 2 * draw < math.erfc(-edge * 0.5**0.5)
 
 
 @subroutine

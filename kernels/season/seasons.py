@@ -90,11 +90,10 @@ def _copy(source: np.ndarray, target: np.ndarray, offset: int) -> None:
 @kernel
 def play_seasons(plan: SeasonPlan, space: Workspace, start: int, stop: int, counts: Counts) -> bool:
     """Count seasons `start`, a multiple of LANES, to `stop`; false if some rating failed."""
-    network, fixtures, conferences, bracket, ranked, _followed, seed = plan
-    block, results, standings, ending, keys, taken, alive, happened, at_cut_off, strengths = space
-    size, weeks = len(block.end), len(fixtures.week_start) - 1
+    network, block, at_cut_off = plan.network, space.block, space.at_cut_off
+    size, weeks = len(block.end), len(plan.fixtures.week_start) - 1
     any_title_game = False
-    for held in conferences.title_game:
+    for held in plan.conferences.title_game:
         any_title_game |= held
 
     for team in range(size):
@@ -111,33 +110,54 @@ def play_seasons(plan: SeasonPlan, space: Workspace, start: int, stop: int, coun
     _copy(block.scalars, at_cut_off, 2 * size)
 
     for first in range(start, stop, LANES):
+        for stage in range(weeks + 3):
+            _advance(plan, space, first, stop, stage, counts)
+            tolerance = WEEKLY_TOLERANCE if stage < weeks else FINAL_TOLERANCE
+            if 0 < stage <= weeks + any_title_game and not rate(network, block, stage, tolerance):
+                return False
+            if stage * size < len(space.strengths):
+                _copy(block.strength, space.strengths, stage * size)
+    return True
+
+
+@kernel
+def play_stage(
+    plan: SeasonPlan, space: Workspace, first: int, stop: int, stage: int, counts: Counts
+) -> None:
+    """One stage of one block, for a caller that sets `block.strength` between stages."""
+    _advance(plan, space, first, stop, stage, counts)
+
+
+@subroutine
+def _advance(
+    plan: SeasonPlan, space: Workspace, first: int, stop: int, stage: int, counts: Counts
+) -> None:
+    """Stage 0 starts a block. Then come the weeks, the title games, and last the playoff."""
+    network, fixtures, conferences, bracket, ranked, _followed, seed = plan
+    block, results, standings, ending, keys, taken, alive, happened, at_cut_off, _kept = space
+    size, weeks = len(block.end), len(fixtures.week_start) - 1
+    if stage == 0:
         for lane in range(LANES):
             keys[lane] = stream_key(seed, first + lane)
         _rewind(network, conferences, at_cut_off, block, results)
-        for stage in range(weeks + 2):
-            if stage > weeks:
-                for team in range(size):
-                    share = load(results.record, team) / max(conferences.games[team], 1)
-                    store(results.record, team, share)
-                finalists(conferences, standings, keys, FINAL_TOLERANCE, ending.finalists)
-                play_title_games(
-                    fixtures,
-                    conferences.title_game,
-                    network.room,
-                    block,
-                    results,
-                    keys,
-                    ending.finalists,
-                    ending.champions,
-                )
-            elif stage:
-                play_week(fixtures, network.room, block, results, keys, stage - 1)
-            tolerance = WEEKLY_TOLERANCE if stage < weeks else FINAL_TOLERANCE
-            changed = any_title_game if stage > weeks else stage > 0
-            if changed and not rate(network, block, stage, tolerance):
-                return False
-            if len(strengths):
-                _copy(block.strength, strengths, stage * size)
+    elif stage <= weeks:
+        play_week(fixtures, network.room, block, results, keys, stage - 1)
+    elif stage == weeks + 1:
+        for team in range(size):
+            share = load(results.record, team) / max(conferences.games[team], 1)
+            store(results.record, team, share)
+        finalists(conferences, standings, keys, FINAL_TOLERANCE, ending.finalists)
+        play_title_games(
+            fixtures,
+            conferences.title_game,
+            network.room,
+            block,
+            results,
+            keys,
+            ending.finalists,
+            ending.champions,
+        )
+    else:
         strength = block.strength
         final_order(
             strength, ranked, keys, FINAL_TOLERANCE, block.right, block.inverse, ending.order
@@ -152,7 +172,6 @@ def play_seasons(plan: SeasonPlan, space: Workspace, start: int, stop: int, coun
             slope, home = fixtures.slope[-1], fixtures.home_edge
             play_brackets(bracket, ending.seeds, strength, slope, home, keys, alive, ending.winners)
         count_block(results, ending, min(LANES, stop - first), happened, counts)
-    return True
 
 
 @subroutine

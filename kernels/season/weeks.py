@@ -16,14 +16,14 @@ from ..core.vectors import (
     if_above,
     larger,
     load,
-    logarithm,
+    normal_distribution,
     smaller,
     store,
 )
 from .networks import HOSTED_SUM, Block, add_game
 
-# Games are alike if their winners had like log-odds: band = floor(odds / WIDTH) + EVEN, clipped.
-BANDS, BAND_WIDTH, EVEN_BAND = 8, 0.75, 2
+# Games are alike if their winners had like edges: band = floor(edge / WIDTH) + EVEN, clipped.
+BANDS, BAND_WIDTH, EVEN_BAND = 8, 0.45, 2
 QUANTILES = 32  # margins kept for each band
 OUTCOMES = (2, 3, BANDS, QUANTILES)  # neutral or hosted; away win, tie or home win; the margin
 
@@ -36,12 +36,13 @@ class Fixtures(NamedTuple):
     away: np.ndarray
     hosted: np.ndarray
     weight: np.ndarray
-    head_start: np.ndarray  # the home side's log-odds between equals
+    head_start: np.ndarray  # the home side's edge between equals
     fixed: np.ndarray  # the result, or -1 to draw it
     pair: np.ndarray  # by game and side: `Conferences.pair`, or -1 outside the conference
-    slope: np.ndarray  # by stage: log-odds for one standard deviation of rating
+    slope: np.ndarray  # by stage: the edge for one standard deviation of rating
     home_edge: float
-    tie_width: float
+    close_draws: float
+    blind_draws: float
     terms: np.ndarray  # by outcome: what `add_game` takes
 
 
@@ -62,7 +63,8 @@ def _draw(
     keys: np.ndarray,
     game: int,
     edge: Lanes,
-    tie_width: float,
+    close_draws: float,
+    blind_draws: float,
     fixed: float,
     hosted: bool | np.bool_,
 ) -> Lanes:
@@ -72,9 +74,12 @@ def _draw(
         draw = bits(keys[lane], game)
         scratch[0, lane] = np.int32(draw >> np.uint64(41))
         scratch[1, lane] = np.int32(draw & np.uint64(QUANTILES - 1))
-    chance = (load(scratch, 0) + 0.5) * 2.0**-23
-    lead = edge - logarithm(chance / (1.0 - chance))
-    result = if_above(lead, tie_width, 1.0, if_above(lead, -tie_width, 0.5, 0.0))
+    # `Odds.chance` and `Odds.draw`, in lanes. A draw takes the same width from each side.
+    chance = normal_distribution(edge)
+    close = smaller(chance * (1.0 - chance) * (2 * close_draws), smaller(chance, 1.0 - chance))
+    half_draw = close * (1 - blind_draws) + blind_draws / 2
+    lead = chance * (1 - blind_draws) + blind_draws / 2 - (load(scratch, 0) + 0.5) * 2.0**-23
+    result = if_above(lead, half_draw, 1.0, if_above(lead + half_draw, 0.0, 0.5, 0.0))
     if fixed >= 0:
         result = every(fixed)
     band = floor(edge * (result - 0.5) * (2 / BAND_WIDTH)) + EVEN_BAND
@@ -107,8 +112,9 @@ def play_week(
         home, away, hosted = fixtures.home[game], fixtures.away[game], fixtures.hosted[game]
         gap = load(block.strength, home) - load(block.strength, away)
         edge = gap * fixtures.slope[week] + fixtures.head_start[game]
-        tie_width, fixed, weight = fixtures.tie_width, fixtures.fixed[game], fixtures.weight[game]
-        result = _draw(fixtures.terms, results, keys, game, edge, tie_width, fixed, hosted)
+        close, blind = fixtures.close_draws, fixtures.blind_draws
+        fixed, weight = fixtures.fixed[game], fixtures.weight[game]
+        result = _draw(fixtures.terms, results, keys, game, edge, close, blind, fixed, hosted)
         add_game(room, block, home, away, every(weight), results.terms)
         add(block.scalars, HOSTED_SUM, load(results.terms, 2) * (weight * hosted))
         for side in range(2):
@@ -147,7 +153,7 @@ def play_title_games(
             scratch[3, lane] = first[lane] * size + second[lane]
         game, edge = len(fixtures.home) + conference, load(scratch, 2) * slope
         no_ties, unfixed, hosted = np.float64(0), np.float64(-1), np.bool_(False)
-        result = _draw(fixtures.terms, results, keys, game, edge, no_ties, unfixed, hosted)
+        result = _draw(fixtures.terms, results, keys, game, edge, no_ties, no_ties, unfixed, hosted)
         store(scratch, 2, result)
         for lane in range(LANES):
             if scratch[2, lane] == 0:

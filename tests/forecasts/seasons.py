@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 import fastrank as fr
-from fastrank.forecasts.plan import play
+from fastrank.forecasts.playing import Simulator
 
 
 def season(*weeks):
@@ -42,4 +42,6 @@ def column(forecast, name, teams):
 
 def first_block(forecast):
     """The kernel's workspace after the first 32 seasons."""
-    return play(forecast.plan, range(32), forecast.season.weeks + 2)[1]
+    return Simulator(forecast.rater, forecast.model, forecast.plan).play(
+        range(32), forecast.season.weeks + 2
+    )[1]

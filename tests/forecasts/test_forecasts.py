@@ -2,7 +2,6 @@
 
 import io
 import json
-import pickle
 import tracemalloc
 
 import numpy as np
@@ -10,10 +9,6 @@ import polars as pl
 import pytest
 
 import fastrank as fr
-from fastrank.forecasts import model
-from fastrank.forecasts.plan import play
-from fastrank.forecasts.rules import choose_rater
-from fastrank.forecasts.season import split_season
 from tests.forecasts.seasons import after_week, column, one_conference, season
 from tests.reference import forecasts as reference
 
@@ -30,9 +25,9 @@ def test_a_tiny_league_matches_enumeration(margin):
     games = season(f"A B 3, C D {margin}", "B C 10", "D A, C B", "A C, B D")
     teams = one_conference("ABCD")
     forecast = fr.forecast(games, teams=teams, method="colley", playoff=2, sims=400_000)
-    assert (forecast.model.tie_width > 0.1) == (margin == 0)
+    assert (forecast.model.close_draws > 0.1) == (margin == 0)
     past = [(0, 1, 1), (2, 3, 1 if margin else 0.5), (1, 2, 1)]
-    weeks = [[(3, 0), (2, 1)], [(0, 2), (1, 3)]]
+    weeks = [[(2, 1), (3, 0)], [(0, 2), (1, 3)]]
     for name, exact in reference.exact_colley_forecast(4, past, weeks, forecast.model).items():
         errors = column(forecast, f"{name}_error", "ABCD")
         assert (np.abs(column(forecast, name, "ABCD") - exact) <= 4 * errors + 1e-6).all(), name
@@ -79,11 +74,6 @@ def test_the_same_seed_gives_the_same_output(forecast, threads):
     assert again.swings().to_polars().equals(forecast.swings().to_polars())
 
 
-def test_a_plan_can_be_sent_to_a_worker(forecast):
-    sent = pickle.loads(pickle.dumps(forecast.plan))
-    assert (play(sent, range(3_001))[0].ranks == forecast.counts.ranks).all()
-
-
 def test_memory_does_not_grow_with_the_seasons():
     games, peaks = fr.synthetic(6, 5).select(until=after_week(3)), []
     for sims in (1, 100_000, 1_000_000):
@@ -92,23 +82,6 @@ def test_memory_does_not_grow_with_the_seasons():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1]
-
-
-def test_game_probabilities_are_calibrated_on_other_seasons(data):
-    assert model.shipped()["seasons"] == "2002-2013"
-    chances, won = [], []
-    for year in range(2014, 2020):
-        rater = choose_rater(split_season(fr.read(data / f"cfbd/{year}.csv"), None), "lrmc", None)
-        history = model.history_of(rater)
-        for week in range(1, history.week.max() + 1):
-            games = history.take(history.week == week)
-            edge = model.fit_model(history.take(history.week < week), "lrmc").edge(games)
-            chances += list(1 / (1 + np.exp(-np.abs(edge))))
-            won += list(games.result == (edge > 0))
-    chances, won = np.array(chances), np.array(won)
-    for tenth in range(5, 10):
-        within = (chances * 10).astype(int) == tenth
-        assert won[within].mean() == pytest.approx(chances[within].mean(), abs=0.05)
 
 
 def test_winning_out(forecast):

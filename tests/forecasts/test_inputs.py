@@ -177,11 +177,10 @@ def test_bad_teams_tables(columns, message):
         ({"sims": 10**12}, "sims must be"),
         ({"seed": -1}, "seed must be"),
         ({"threads": 0}, "threads must be"),
-        ({"method": "keener"}, "cannot rate with keener"),
+        ({"method": "bcs"}, "bcs cannot forecast"),
         ({"options": {"p": 0.7}}, "lrmc has no option 'p'"),
         ({"options": "p"}, "options must map"),
         ({"method": "random_walk", "options": {"p": 1.5}}, "p must be"),
-        ({"options": {"half_life": 1}}, "half_life above 2.9 days"),
         ({"fix": 3}, "fix must be a list"),
     ],
 )

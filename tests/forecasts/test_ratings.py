@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import ndtr
 
 import fastrank as fr
-from fastrank.forecasts.rules import RULES
 from fastrank.kernels.core import vectors
 from fastrank.kernels.core.jit import kernel
-from tests.forecasts.seasons import after_week, first_block, season, with_rows
+from fastrank.methods.registry import all_methods
+from tests.forecasts.seasons import after_week, column, first_block, season, with_rows
 from tests.leagues import results, scored
 
+WITH_TERMS = [name for name, method in all_methods().items() if method.terms]
 WEEKLY, FINAL = 0.005, 0.001  # as docs/forecasts.md states
 OPTIONS = [
     ("lrmc", {"clock": "step", "half_life": 20, "sport": "basketball"}),
@@ -38,12 +40,14 @@ def assert_rerating_agrees(forecast, lanes=(0, 31)):
     for lane in lanes:
         rows = forecast.simulated(lane).rows
         for stage, end in enumerate(ends):
-            public = forecast.rater.strengths(season.games(rows.take(np.arange(len(rows)) < end)))
+            public = forecast.rater.standardised(
+                forecast.rater.rate(rows.take(np.arange(len(rows)) < end))
+            )
             tolerance = WEEKLY if stage < season.weeks else FINAL
             assert np.abs(ours[stage, :, lane] - public).max() < tolerance, (lane, stage)
 
 
-@pytest.mark.parametrize(("method", "options"), [*((name, {}) for name in RULES), *OPTIONS])
+@pytest.mark.parametrize(("method", "options"), [*((name, {}) for name in WITH_TERMS), *OPTIONS])
 def test_every_week_from_a_disconnected_start(method, options):
     games = fr.synthetic(56, 9, seed=3).select(until=after_week(1))
     assert games.groups.max() == 27
@@ -52,7 +56,7 @@ def test_every_week_from_a_disconnected_start(method, options):
     assert_rerating_agrees(forecast)
 
 
-@pytest.mark.parametrize("method", RULES)
+@pytest.mark.parametrize("method", WITH_TERMS)
 @pytest.mark.parametrize("until", ["2015-09-03", "2015-10-17"])
 def test_a_real_season_with_pooled_outsiders(data, method, until):
     games, teams = fr.read(data / "league/2015_games.csv"), data / "league/2015_teams.csv"
@@ -60,7 +64,7 @@ def test_a_real_season_with_pooled_outsiders(data, method, until):
     assert_rerating_agrees(forecast, lanes=[12])
 
 
-@given(results(connected=False), st.sampled_from(list(RULES)), st.data())
+@given(results(connected=False), st.sampled_from(list(WITH_TERMS)), st.data())
 def test_odd_little_leagues(games, method, data):
     played = data.draw(st.integers(1, len(games)))
     days = np.datetime64("2015-09-05") + 7 * (
@@ -79,11 +83,10 @@ def test_weights(method):
     assert_rerating_agrees(fr.forecast(games, until=after_week(4), method=method, sims=32))
 
 
-def test_cwr_on_wins_alone_waits_for_circles():
+def test_cwr_on_wins_alone_is_called_until_there_are_circles():
     games, options = fr.synthetic(56, 12, seed=3), {"method": "cwr", "options": {"variant": "wins"}}
     assert_rerating_agrees(fr.forecast(games, until=after_week(8), sims=32, **options))
-    with pytest.raises(fr.InputError, match="until circles of wins link"):
-        fr.forecast(games, until=after_week(2), **options)
+    assert fr.forecast(games, until=after_week(2), sims=2, **options).rater.terms is None
 
 
 def test_a_finished_season_has_the_public_ranks():
@@ -114,7 +117,55 @@ def test_the_vector_logarithm():
     assert table == pytest.approx(expected, rel=3e-7, abs=2e-7)
 
 
-@pytest.mark.parametrize("method", RULES)
+@pytest.mark.parametrize("method", WITH_TERMS)
 @pytest.mark.parametrize("played", ["A B 9, B A 9", "A B 9, B A 9, C D 9, D C 9"])
 def test_one_game_parts_level_teams(method, played):
     assert_rerating_agrees(fr.forecast(season(played, "A B"), method=method, sims=32), range(4))
+
+
+def test_the_vector_normal_distribution():
+    @kernel
+    def in_place(table):
+        for row in range(len(table)):
+            vectors.store(table, row, vectors.normal_distribution(vectors.load(table, row)))
+
+    table = np.linspace(-9, 9, 100 * vectors.LANES, dtype=np.float32).reshape(100, -1)
+    expected = ndtr(table.astype(float))
+    in_place(table)
+    assert table == pytest.approx(expected, abs=2e-6)
+
+
+@pytest.mark.parametrize("name", ["colley", "lrmc"])
+def test_calling_a_method_plays_the_seasons_that_its_terms_do(name):
+    games = fr.synthetic(28, 7).select(until=after_week(4))
+    by_terms = fr.forecast(games, method=name, sims=45)
+    called = fr.forecast(games, method=lambda games: getattr(fr, name)(games), sims=45)
+    assert by_terms.rater.terms and called.rater.terms is None
+    for event in ("wins", "conference_title", "playoff", "champion"):
+        ours, theirs = (column(each, event, games.teams) for each in (by_terms, called))
+        assert ours == pytest.approx(theirs, abs=0.05), event
+
+
+@pytest.mark.parametrize("name", [name for name, it in all_methods().items() if not it.required])
+def test_next_weeks_chances_are_those_of_predict_and_study(name):
+    games, day = fr.synthetic(14, 8, seed=1), after_week(6)
+    forecast = fr.forecast(games, until=day, method=name, sims=2)
+    rows = forecast.season.future.take(forecast.season.future_week == 0)
+    home, away = ([games.teams[team] for team in side] for side in (rows.home, rows.away))
+    predicted = fr.predict(forecast.ranking, home, away, venue="home").chances
+    alone = fr.predict(getattr(fr, name)(games.select(until=day)), home, away, venue="home")
+    study = fr.study(games, methods=name, cutoffs=day).predictions()
+    studied = dict(zip(study["home"], study["home_chance"], strict=True))
+    rating, model = forecast.rater.standardised(forecast.ranking), forecast.model
+    edge = model.slope[0] * (rating[rows.home] - rating[rows.away]) + model.head_start[: len(rows)]
+    for chances in (alone.chances, [studied[team] for team in home], ndtr(edge)):
+        assert chances == pytest.approx(predicted, abs=1e-7)
+
+
+@pytest.mark.parametrize("path", ["league/2015_games.csv", "sports-reference/2015season.csv"])
+def test_next_weeks_games_are_drawn_as_predicted(data, path):
+    games = fr.read(data / path).select(until="2015-10-24")
+    swings = fr.forecast(games, method="colley", sims=40_000).swings().to_polars()
+    row = swings.row(swings["away"].to_list().index("Clemson"), named=True)
+    chance = fr.colley(games).win_probability(row["home"], "Clemson", "home")
+    assert row["home_win"] == pytest.approx(chance, abs=0.007)

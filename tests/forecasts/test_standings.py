@@ -120,7 +120,7 @@ def test_the_2024_seeds_and_their_bracket():
     assert all(forecast[team][f"seed_{seed}"] == 1 for seed, team in by_seed.items())
 
     strength = reference.colley(20, [(a - 1, b - 1, 1) for a, b in pairs])
-    slope = reference.slope_after(forecast.model, 190, 20)
+    slope = forecast.model.slope[-1]
     seeded = {seed: strength[team - 1] for seed, team in by_seed.items()}
     for seed, odds in reference.twelve_team_odds(seeded, slope, forecast.model.home).items():
         assert forecast[by_seed[seed]]["champion"] == pytest.approx(odds, abs=0.006)

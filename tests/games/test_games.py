@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 import fastrank as fr
 from fastrank.kernels.core.graph import components, team_totals
@@ -196,3 +197,39 @@ def test_an_alias_finds_its_team_everywhere():
     assert fr.colley(games).rank("louisiana state") == 1
     polls = pl.DataFrame({"team": ["USC", "Louisiana State"], "ap": [2, 1]})
     assert fr.bcs(games, polls=polls, computers=["colley"]).teams[:2] == ("LSU", "USC")
+
+
+def test_games_come_back_from_their_own_frames():
+    games = fr.synthetic(8, 4).select(since="2000-09-09", until="2000-09-16")
+    assert len(games) == 8
+    for frame in (games.to_polars(), games.to_pandas()):
+        assert fr.read(frame).to_polars().equals(games.to_polars())
+
+
+@pytest.mark.parametrize("form", [list, np.array, csr_array])
+def test_a_matrix_of_wins(form):
+    games = fr.Games.from_matrix(
+        form([[0, 0, 0, 0], [0, 0, 3, 0], [0, 1, 0, 2], [0, 0, 0, 0]]), teams="ZCBA"
+    )
+    ranking = fr.colley(games)
+    assert dict(zip(ranking.teams, ranking.records, strict=True)) == {
+        "C": "3-1",
+        "B": "3-3",
+        "A": "0-2",
+        "Z": "0-0",
+    }
+
+
+@pytest.mark.parametrize(
+    ("wins", "teams", "message"),
+    [
+        ([[0, 1, 2], [1, 0, 0]], None, "shape"),
+        ([[0, 1], [1, 0]], ["A", "A"], "1 distinct"),
+        ([[0, 1], [1, 2]], None, r"wins\[1, 1\]: a team cannot beat itself"),
+        ([[0, -1], [1, 0]], None, r"wins\[0, 1\]"),
+        ([[0, "x"], [1, 0]], None, "matrix of numbers"),
+    ],
+)
+def test_bad_matrices(wins, teams, message):
+    with pytest.raises(fr.InputError, match=message):
+        fr.Games.from_matrix(wins, teams=teams)

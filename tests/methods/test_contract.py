@@ -42,9 +42,10 @@ def assert_same(first, second, name=lambda team: team):
 @settings(max_examples=15)
 @given(results(connected=False), st.randoms(use_true_random=False))
 def test_names_order_and_sides_change_nothing(method, games, random):
+    order = games if method.declared.ordered else random.sample(games, len(games))
     teams = sorted({team for game in games for team in game[:2]})
     name = dict(zip(teams, random.sample([f"N{i}" for i in range(20)], len(teams)), strict=True))
-    renamed = [(name[a], name[b], *rest) for a, b, *rest in random.sample(games, len(games))]
+    renamed = [(name[a], name[b], *rest) for a, b, *rest in order]
     other = scored(renamed)
     rows, swap = other.rows, other.rows.neutral
     sides = {"result": np.where(swap, 1 - rows.result, rows.result)}
@@ -152,7 +153,7 @@ def test_probabilities_stay_inside(method):
 
 def test_scores_are_asked_for_or_not_needed(method):
     bare = fr.Games.from_results(["A", "B"], ["B", "C"])
-    if all_methods()[method.__name__].needs_scores:
+    if not all_methods()[method.__name__].suits(bare):
         with pytest.raises(fr.InputError, match=f"{method.__name__} needs scores"):
             method(bare)
     else:

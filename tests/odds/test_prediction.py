@@ -3,10 +3,8 @@ import pytest
 from scipy.special import logit
 
 import fastrank as fr
-from fastrank.kernels.linear.projection import gap_moments
-from fastrank.odds.model import fit_logistic, odds_of
-from fastrank.odds.replay import fitted_strengths
-from fastrank.results.matchups import matchups
+from fastrank.odds.calibration import fitted_odds
+from fastrank.solvers.logistic import fit_logistic
 from tests.leagues import acc5, league
 
 
@@ -19,7 +17,11 @@ def calibration_slope(method, seasons, share):
         later = rows.take(rows.date > day)
         home, away = ([games.teams[team] for team in side] for side in (later.home, later.away))
         ranking = method(games.select(until=day))
-        odds += logit(matchups(ranking, home, away, 1 - later.neutral).chances).tolist()
+        odds += logit(
+            fr.predict(
+                ranking, home, away, venue=np.where(later.neutral, "neutral", "home")
+            ).chances
+        ).tolist()
         outcomes += later.result.tolist()
     weight, wide = np.ones(len(odds)), np.full(1, 10.0)
     return fit_logistic(np.array(odds)[:, None], np.array(outcomes), weight, np.ones(1), wide)[0]
@@ -44,26 +46,17 @@ def test_the_home_edge_is_learnt_and_the_fit_kept():
     ranking = fr.colley(fr.synthetic(400, 12))
     pair = ranking.teams[100:102]
     assert 0.53 < ranking.win_probability(*pair, "home") < 0.6
-    assert odds_of(ranking) is odds_of(ranking)
+    assert ranking.odds is ranking.odds
 
 
 def test_many_ratings_fit_as_each_alone():
     games = fr.synthetic(30, 8)
     rankings = [fr.colley(games), fr.rpi(games)]
-    strength, home = fitted_strengths(games, np.array([r.values for r in rankings]), False)
+    odds = fitted_odds(games, np.array([r.values for r in rankings]), False)
     for row, ranking in enumerate(rankings):
-        assert (*strength[row], home[row]) == pytest.approx(
-            (*odds_of(ranking).strength, odds_of(ranking).home)
+        assert (*odds.strength[row], *odds.noise[row]) == pytest.approx(
+            (*ranking.odds.strength, *ranking.odds.noise)
         )
-
-
-def test_gap_moments():
-    rng, rows = np.random.default_rng(0), fr.synthetic(10, 4).played
-    values, count, totals = rng.random((3, 10)), rng.random(len(rows)), rng.random((2, 10))
-    expected = [(values[:, rows.home] - values[:, rows.away]) ** 2 @ count, *totals @ values.T]
-    assert gap_moments(values, rows.home, rows.away, count, totals) == pytest.approx(
-        np.array(expected)
-    )
 
 
 def test_predict_many_games():
@@ -76,9 +69,9 @@ def test_predict_many_games():
 
 
 def test_an_outsider_plays_as_the_pool_and_a_stranger_as_average():
-    ranking = fr.least_squares(league("A>B, A>X, B>Y").select(members=["A", "B"]))
+    ranking = fr.least_squares(league("A>B, A>X, B>Y").select(members=["A", "B", "Nobody"]))
     assert ranking.margin("A", "X") == ranking["A"] - ranking["(outsiders)"]
-    assert matchups(ranking, ["A"], ["Nobody"], np.zeros(1)).margins[0] == ranking["A"]
+    assert ranking.margin("A", "Nobody") == ranking["A"]
 
 
 @pytest.mark.parametrize(

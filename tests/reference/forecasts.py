@@ -101,7 +101,7 @@ def twelve_team_odds(strength, slope, home):
     def game(upper, lower, edge=0.0):
         odds = Counter()
         for (a, p), (b, q) in itertools.product(upper.items(), lower.items()):
-            wins = logistic(slope * (strength[a] - strength[b]) + edge)
+            wins = phi(slope * (strength[a] - strength[b]) + edge)
             odds[a] += p * q * wins
             odds[b] += p * q * (1 - wins)
         return odds
@@ -138,26 +138,29 @@ def lrmc(size, margins, a=0.02375, b=-0.0972):
     return standardised(np.log(np.linalg.solve(rates, np.eye(size)[0])))
 
 
-def slope_after(model, games, size):
-    each = 2 * games / size
-    return model.slope * each / (each + model.patience)
+def phi(x):
+    return (1 + math.erf(x / math.sqrt(2))) / 2
 
 
-def colley_seasons(size, games, weeks, model, chance=1.0):
+def colley_seasons(size, games, weeks, model, chance=1.0, week=0, first=0):
     """Every way that the weeks can go, with its chance."""
     if not weeks:
         yield games, chance
         return
-    strength, slope = colley(size, games), slope_after(model, len(games), size)
+    strength, slope = colley(size, games), model.slope[week]
     for results in itertools.product((0, 0.5, 1), repeat=len(weeks[0])):
         played, likely = [], chance
-        for (home, away), result in zip(weeks[0], results, strict=True):
-            edge = slope * (strength[home] - strength[away]) + model.home
-            win, loss = logistic(edge - model.tie_width), logistic(-edge - model.tie_width)
+        for game, ((home, away), result) in enumerate(zip(weeks[0], results, strict=True), first):
+            edge = slope * (strength[home] - strength[away]) + model.head_start[game]
+            c = phi(edge)
+            draw = min(model.close_draws * 4 * c * (1 - c), 2 * c, 2 * (1 - c))
+            win, loss = c - draw / 2, 1 - c - draw / 2
             likely *= {1: win, 0: loss, 0.5: 1 - win - loss}[result]
             played.append((home, away, result))
         if likely > 1e-12:
-            yield from colley_seasons(size, games + played, weeks[1:], model, likely)
+            yield from colley_seasons(
+                size, games + played, weeks[1:], model, likely, week + 1, first + len(played)
+            )
 
 
 def exact_colley_forecast(size, past, weeks, model):
@@ -166,10 +169,10 @@ def exact_colley_forecast(size, past, weeks, model):
     for games, chance in colley_seasons(size, past, weeks, model):
         for home, away, result in games:
             odds["wins"][[home, away]] += chance * (result == 1), chance * (result == 0)
-        strength, slope = colley(size, games), slope_after(model, len(games), size)
+        strength, slope = colley(size, games), model.slope[-1]
         for pair, paired in pairings(games, [range(size)], strength).items():
             for winner, loser in itertools.permutations(pair):
-                titled = chance * paired * logistic(slope * (strength[winner] - strength[loser]))
+                titled = chance * paired * phi(slope * (strength[winner] - strength[loser]))
                 odds["title_game"][[winner, loser]] += titled
                 odds["conference_title"][winner] += titled
                 final = colley(size, [*games, (winner, loser, 1)]).round(9)
@@ -184,7 +187,7 @@ def exact_colley_forecast(size, past, weeks, model):
                     odds["seed_1"][one] += each
                     odds["playoff"][[one, two]] += each
                     odds["playoff_with_title"][winner] += each * (winner in (one, two))
-                    wins = logistic(slope * (final[one] - final[two]))
+                    wins = phi(slope * (final[one] - final[two]))
                     odds["champion"][[one, two]] += each * wins, each * (1 - wins)
     return odds
 
@@ -195,11 +198,14 @@ def exact_lrmc_first(size, margins, games, model):
     if not games:
         return np.eye(size)[strength.argmax()]
     home, away = games[0]
-    edge = slope_after(model, len(margins), size) * (strength[home] - strength[away]) + model.home
+    edge = (
+        model.slope[-1 - len(games)] * (strength[home] - strength[away])
+        + model.head_start[-len(games)]
+    )
     first = np.zeros(size)
     for sign in (1, -1):
-        like = model.margins[min(max(math.floor(sign * edge / 0.75) + 2, 0), 7)]
+        like = model.margins[min(max(math.floor(sign * edge / 0.45) + 2, 0), 7)]
         for margin, count in Counter(like.tolist()).items():
             then = exact_lrmc_first(size, [*margins, (home, away, sign * margin)], games[1:], model)
-            first += logistic(sign * edge) * count / len(like) * then
+            first += phi(sign * edge) * count / len(like) * then
     return first

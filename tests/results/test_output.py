@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import fastrank as fr
-from fastrank.results import output
+from fastrank.base.files import atomic_file
 
 NAMES = ["=SUM(A1)", "[bold]X[/red]", "\x1b[31mRed", "$\\frac{a$", "@at", "+1", "-A"]
 
@@ -84,7 +84,7 @@ def test_no_input_is_overwritten(cli, file, tmp_path, monkeypatch):
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "out.csv"
     path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), output.atomic_file(path) as stream:
+    with pytest.raises(KeyboardInterrupt), atomic_file(path) as stream:
         stream.write(b"half")
         raise KeyboardInterrupt
     assert [(left.name, left.read_text()) for left in tmp_path.iterdir()] == [("out.csv", "old")]

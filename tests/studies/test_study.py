@@ -2,6 +2,7 @@ import datetime
 import io
 import tracemalloc
 
+import loky
 import numpy as np
 import polars as pl
 import pytest
@@ -192,10 +193,12 @@ def test_threads_change_nothing(games):
 def test_worker_processes_change_nothing(games, monkeypatch):
     options = {"methods": ["keener", *CARRIED], "grid": {"half_life": [30, 60]}}
     local = fr.study(games, threads=1, **options).grid(by_season=True)
-    monkeypatch.setattr(processes, "_SECONDS_TO_REPAY", 0)
+    monkeypatch.setattr(processes, "_CALLS_TO_REPAY", 0)
     assert fr.study(games, threads=2, **options).grid(by_season=True).equals(local)
     assert (
-        processes.process_pool(2).submit(eval, "'fastrank' in __import__('sys').modules").result()
+        loky.get_reusable_executor(2, reuse=True)
+        .submit(eval, "'fastrank' in __import__('sys').modules")
+        .result()
     )
 
 

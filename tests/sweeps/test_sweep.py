@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import fastrank as fr
 from fastrank.kernels.chains.interpolation import chebyshev_basis, combine
-from fastrank.methods.curves import Curves, log_shares
+from fastrank.methods.curves import Curves
 from tests import shapes
 from tests.leagues import acc5, barbell, league, results, scored
 from tests.reference import stationary as reference
@@ -70,7 +70,9 @@ def test_every_entry(games, grid):
     found = fr.sweep(games, p=grid)
     assert found.p.tolist() == grid.tolist()
     np.testing.assert_allclose(found.ratings, singles, rtol=1e-9)
-    np.testing.assert_allclose(log_shares(games, grid), np.log(singles), rtol=0, atol=1e-9)
+    np.testing.assert_allclose(
+        np.log(fr.sweep(games, p=grid).ratings), np.log(singles), rtol=0, atol=1e-9
+    )
 
 
 def test_a_fine_grid_needs_few_solves_and_little_memory(monkeypatch):
@@ -98,7 +100,7 @@ def test_a_large_sparse_league_on_any_number_of_threads():
 def test_calls_from_several_threads():
     games = fr.synthetic(80, 2)
     with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(lambda _: log_shares(games, GRID, clock="step"), range(8)))
+        found = list(pool.map(lambda _: fr.sweep(games, p=GRID, clock="step").ratings, range(8)))
     assert all(np.array_equal(logs, found[0]) for logs in found)
 
 

@@ -27,7 +27,7 @@ def forecast(
             "--method",
             "-m",
             metavar="NAME",
-            help="lrmc, mlrmc, ln-mlrmc, colley, random-walk, least-squares, pagerank or cwr.  "
+            help="Any method that rates from games alone.  "
             "[default: lrmc; least-squares for low scores; colley for none]",
         ),
     ] = None,

@@ -1,4 +1,5 @@
 import inspect
+import re
 import textwrap
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,7 @@ import typer
 from fastrank.cli.shared import command
 
 if TYPE_CHECKING:
-    from fastrank.methods.registry import Method
+    from fastrank.methods.contract import Method
 
 
 @command
@@ -28,14 +29,14 @@ def methods(
 
 
 def _described(method: "Method", *, in_full: bool) -> str:
-    about = inspect.getdoc(method.function) or ""
+    about = re.split(r"\n+Examples\n-", inspect.getdoc(method.function) or "")[0]
     options = [f"{option} (required)" for option in method.required]
     options += [f"{option}={_typed(value)}" for option, value in method.defaults.items()]
     listed = textwrap.fill(
         f"options: {'  '.join(options) or 'none'}", 96, subsequent_indent=" " * 9
     )
     body = f"{about}\n\n{listed}" if in_full else f"{about.splitlines()[0]}\n{listed}"
-    needs = " (needs scores)" if method.needs_scores else ""
+    needs = " (needs scores)" if method.wants_scores(method.defaults) else ""
     return f"{method.name.replace('_', '-')}{needs}\n{textwrap.indent(body, '    ')}"
 
 

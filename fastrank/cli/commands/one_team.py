@@ -32,9 +32,9 @@ def leverage(source: Source, team: Team, flags: MethodFlags, sink: Sink) -> None
 def _report(
     run: Callable[..., Any], source: Source, team: str, flags: MethodFlags, sink: Sink
 ) -> None:
-    from fastrank.sweeps.table import walker_options
+    from fastrank.methods.registry import find_method
 
-    options = walker_options(flags.options())
+    options = find_method("random_walk").settings(flags.options())
     games = source.load()
     sink.check(games)
     result = run(games, team, **options)

@@ -26,7 +26,7 @@ def predict(
 ) -> None:
     """Give a game's win probability, and its margin if the method has one."""
     from fastrank.methods.registry import find_method
-    from fastrank.results import matchups
+    from fastrank.results.ranking import predict
 
     if sink.plot is not None:
         raise InputError("a prediction has no plot")
@@ -34,4 +34,4 @@ def predict(
     games = source.load()
     options = flags.options()
     sink.check(games, options)
-    sink.emit(matchups.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))
+    sink.emit(predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))

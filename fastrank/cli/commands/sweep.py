@@ -51,9 +51,9 @@ def sweep(
     """
     import csv
 
-    from fastrank.sweeps.sweep import require_room
+    from fastrank.sweeps.ratings import require_room
     from fastrank.sweeps.sweep import sweep as run
-    from fastrank.sweeps.table import find_team, walker_options
+    from fastrank.sweeps.table import find_team, vote_settings
 
     if summary + (in_top is not None) + (swap is not None) > 1:
         raise InputError("choose one of --summary, --in-top and --swap")
@@ -62,7 +62,7 @@ def sweep(
     pair = [] if swap is None else next(csv.reader([" ".join(swap.split())], skipinitialspace=True))
     if swap is not None and len(pair) != 2:
         raise InputError(f"--swap takes two teams, as A,B, not {swap!r}")
-    options = walker_options(MethodFlags(None, clock, venue, assignments).options())
+    options = MethodFlags(None, clock, venue, assignments).options()
     if "p" in options:
         raise InputError("give the grid with --p, not --set")
     games = source.load()
@@ -81,7 +81,7 @@ def sweep(
         seed=seed,
         threads=threads,
         device=device,
-        **options,
+        **vote_settings(options),
     )
     report: Any = result
     if pair:

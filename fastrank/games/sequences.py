@@ -1,4 +1,4 @@
-"""Games from Python sequences of winners and losers."""
+"""Games from Python sequences of winners and losers, or from a matrix of wins."""
 
 import numbers
 from collections.abc import Callable, Iterable
@@ -11,15 +11,19 @@ from fastrank.base.checks import check_size
 from fastrank.base.errors import InputError
 from fastrank.base.names import Name
 
-from .build import Where, build_games, refuse, result_from_scores
-from .games import Games
+from .build import Where, refuse, result_from_scores
 from .rows import Rows
 from .seasons import infer_seasons
 
 _VENUES = {"home": 1, "h": 1, "1": 1, "neutral": 0, "n": 0, "0": 0, "away": -1, "a": -1, "-1": -1}
 
 
-def from_results(winners: Iterable[Name], losers: Iterable[Name], given: dict[str, Any]) -> Games:
+PerGame = float | checks.Day | Iterable[float | checks.Day | None] | None
+
+
+def rows_from_results(
+    winners: Iterable[Name], losers: Iterable[Name], given: dict[str, Any]
+) -> tuple[list[Name], Rows]:
     spellings, winner, loser = _encode(winners, losers)
 
     def column(name: str, convert: Callable[[Any], Any], blank: Any, dtype: Any) -> np.ndarray:
@@ -30,8 +34,8 @@ def from_results(winners: Iterable[Name], losers: Iterable[Name], given: dict[st
         raise InputError("give both winner_score and loser_score, or neither")
     high, low = (column(name, _real, None, float) for name in ("winner_score", "loser_score"))
     tie = column("tie", lambda value: bool(checks.whole("tie", value + 0, 0, 1)), False, bool)
-    refuse(high < low, _row, lambda i: f"the winner's score {high[i]:g} is below {low[i]:g}")
-    refuse(tie & (high > low), _row, lambda i: f"{high[i]:g}-{low[i]:g} is marked as a tie")
+    refuse(high < low, row_number, lambda i: f"the winner's score {high[i]:g} is below {low[i]:g}")
+    refuse(tie & (high > low), row_number, lambda i: f"{high[i]:g}-{low[i]:g} is marked as a tie")
     result = result_from_scores(high, low) if scored else np.where(tie, 0.5, 1.0)
     venue = column("venue", _venue, "neutral", np.int8)
     road = venue < 0
@@ -55,10 +59,36 @@ def from_results(winners: Iterable[Name], losers: Iterable[Name], given: dict[st
         week=column("week", _counter("week", 0, -1), None, np.int16),
         season=season,
     )
-    return build_games(spellings, rows, _row)
+    return spellings, rows
 
 
-def _row(index: int) -> str:
+def rows_from_matrix(wins: Any, teams: Iterable[Name] | None) -> tuple[list[Name], Rows]:
+    """One row for each entry above 0, with that entry as its weight."""
+    from scipy.sparse import coo_array, issparse
+
+    if hasattr(wins, "loc") and teams is None:  # a pandas frame names its own teams
+        teams = wins.index
+        wins = wins[teams] if set(teams) == set(wins.columns) else wins
+    try:
+        cells = coo_array(wins if issparse(wins) else np.asarray(wins, float))
+    except (TypeError, ValueError):
+        raise InputError("wins must be a square matrix of numbers") from None
+    size = cells.shape[0]
+    spellings, codes, _ = _encode(*[range(size) if teams is None else list(teams)] * 2)
+    if cells.shape != (size, size) or not len(codes) == len(spellings) == size:
+        raise InputError(f"wins has the shape {cells.shape}, for {len(spellings):,} distinct teams")
+    cells.eliminate_zeros()
+    for bad, cause in (
+        (cells.row == cells.col, "a team cannot beat itself"),
+        (~((cells.data > 0) & np.isfinite(cells.data)), "wins must be finite, and 0 or more"),
+    ):
+        if bad.any():
+            raise InputError(f"wins[{cells.row[bad][0]}, {cells.col[bad][0]}]: {cause}")
+    sides = {"home": codes[cells.row], "away": codes[cells.col]}
+    return spellings, Rows.of(**sides, result=np.ones(cells.nnz), weight=cells.data)
+
+
+def row_number(index: int) -> str:
     return f"row {index + 1}"
 
 
@@ -92,9 +122,8 @@ def _encode(winners: Any, losers: Any) -> tuple[list[Name], np.ndarray, np.ndarr
     for kind in set(map(type, sides)):
         if not issubclass(kind, str | numbers.Integral):
             row = next(i for i, name in enumerate(sides) if type(name) is kind)
-            raise InputError(
-                f"{_row(row % len(winners))}: a team is a name or an integer, not {sides[row]!r}"
-            )
+            where = row_number(row % len(winners))
+            raise InputError(f"{where}: a team is a name or an integer, not {sides[row]!r}")
     place = {name: index for index, name in enumerate(dict.fromkeys(sides))}
     codes = np.fromiter(map(place.__getitem__, sides), np.int32, len(sides))
     names: list[Name] = [str(name) if isinstance(name, str) else int(name) for name in place]
@@ -123,12 +152,12 @@ def _column(
     name: str, values: Any, size: int, convert: Callable[[Any], Any], dtype: Any
 ) -> np.ndarray:
     if isinstance(values, str) or not isinstance(values, Iterable):
-        return np.full(size, _converted(name, [values], convert, _row)[0], dtype)
+        return np.full(size, _converted(name, [values], convert, row_number)[0], dtype)
     values = _sequence(name, values)
     if len(values) != size:
         raise InputError(f"{name} has {len(values)} values for {size} games")
     if not isinstance(values, np.ndarray):
-        return np.array(_converted(name, values, convert, _row), dtype)
+        return np.array(_converted(name, values, convert, row_number), dtype)
     if values.dtype.kind == "M":
         values = values.astype("datetime64[D]")
     elif convert is _real:
@@ -136,7 +165,7 @@ def _column(
     distinct, codes = _distinct(values)
 
     def first_row(index: int) -> str:
-        return _row(int((codes == index).argmax()))
+        return row_number(int((codes == index).argmax()))
 
     return np.array(_converted(name, distinct, convert, first_row), dtype)[codes]
 
@@ -170,7 +199,7 @@ def _real(value: Any) -> float:
 
 
 def _day(value: Any) -> np.datetime64:
-    return np.datetime64("NaT") if _is_blank(value) else checks.day("date", value)
+    return np.datetime64("NaT", "D") if _is_blank(value) else checks.day("date", value)
 
 
 def _venue(value: Any) -> int:
