@@ -1,7 +1,7 @@
 """Fitting the LRMC family's coefficients to seasons of games."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class LrmcFit(Report):
 
     method: str
     by: str
-    options: dict[str, float]
+    options: dict[str, Any]
     games: int  # those that had a common opponent, or a return game
     seasons: int
 
