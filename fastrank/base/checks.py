@@ -44,6 +44,14 @@ def whole(name: str, value: Any, low: int = 1, high: int = 2**63 - 1) -> int:
     raise InputError(f"{name} must be a whole number {span}, not {_shown(value)}")
 
 
+def as_number(text: Any) -> Any:
+    """The number that a cell spells, or else the cell, for a check to refuse."""
+    try:
+        return float(text)
+    except (TypeError, ValueError):
+        return text
+
+
 def seed(value: Any) -> int:
     return whole("seed", value, 0, 2**64 - 1)
 

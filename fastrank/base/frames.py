@@ -4,8 +4,8 @@ A query (`select`, `filter`, `sort`, `concat` and so on) runs on Polars' own thr
 survive a fork, so it would hang in a worker of the user's `multiprocessing` pool.
 """
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -15,9 +15,22 @@ from .names import Name
 if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
+    from matplotlib.figure import Figure as _Figure
+
+# Names for annotations, which load no library.
+Frame: TypeAlias = "pl.DataFrame"
+PandasFrame: TypeAlias = "pd.DataFrame"
+Figure: TypeAlias = "_Figure"
 
 
-def as_pandas(frame: "pl.DataFrame") -> "pd.DataFrame":
+def frame_of(columns: Mapping[str, Any]) -> Frame:
+    """NaN becomes null."""
+    import polars as pl
+
+    return pl.DataFrame(columns, nan_to_null=True)
+
+
+def as_pandas(frame: Frame) -> PandasFrame:
     try:
         import pandas as pd
     except ImportError:
@@ -41,13 +54,11 @@ def optional_column(values: Any, blank: int = 0) -> "pl.Series":
     return pl.Series(values).scatter(np.flatnonzero(values == blank), None)
 
 
-def rows_of(frame: "pl.DataFrame", index: np.ndarray) -> "pl.DataFrame":
-    import polars as pl
-
-    return pl.DataFrame([column.gather(index) for column in frame.iter_columns()])
+def rows_of(frame: Frame, index: np.ndarray) -> Frame:
+    return frame_of({column.name: column.gather(index) for column in frame.iter_columns()})
 
 
-def stacked(frames: Sequence["pl.DataFrame"]) -> "pl.DataFrame":
+def stacked(frames: Sequence[Frame]) -> Frame:
     """The frames end to end. A column that is text in any of them is text in all."""
     import polars as pl
 

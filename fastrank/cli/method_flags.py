@@ -10,6 +10,12 @@ import typer
 
 from fastrank.base.errors import InputError
 
+_LIST_HELP = 'Methods, or all; or one with its own options: "least-squares carry=0.6".'
+MethodList = Annotated[
+    list[str] | None,
+    typer.Option("--method", "--methods", "-m", metavar="NAME,...", help=_LIST_HELP),
+]
+
 
 @dataclass(frozen=True)
 class MethodFlags:
@@ -88,3 +94,9 @@ def parse_grid(name: str, text: str, check_count: Callable[[int], None] | None =
     # Rounding turns 0.5730000000000001 back into what was meant, where it loses nothing.
     rounded = grid.round(12)
     return np.where(np.abs(rounded - grid) <= 1e-15 * np.abs(grid), rounded, grid)
+
+
+def parse_methods(text: str, parse: Callable[[str, str], Any]) -> list[tuple[str, dict[str, Any]]]:
+    names = [word for word in text.split() if "=" not in word]
+    options = parse_options([word for word in text.split() if "=" in word], parse)
+    return [(name, options) for name in ",".join(names).split(",") if name]

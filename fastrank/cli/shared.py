@@ -40,6 +40,9 @@ def _before_any_command(
     pass
 
 
+MethodName = Annotated[
+    str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
+]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 Threads = Annotated[int | None, typer.Option(help="Threads to use.  [default: every core]")]
 Scheduler = Annotated[

@@ -4,24 +4,20 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import team_column
-from fastrank.base.wording import counted, printable, record_labels
+from fastrank.base.frames import Figure, Frame, frame_of, team_column
+from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.contract import Method, Options, require_games
 from fastrank.methods.registry import Methods, listed_methods, share_options
 from fastrank.results.ranking import Ranking
-from fastrank.results.report import Report, text_table
+from fastrank.results.report import Report, Table
 from fastrank.results.standings import contradicted, teams_around
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
 
 USUAL = ("random_walk", "colley", "bradley_terry", "pagerank", "least_squares", "keener", "lrmc")
 _USUAL_WITHOUT_SCORES = (*USUAL[:4], "bayes", "rpi")
@@ -76,9 +72,8 @@ class Comparison(Report):
         """For each method, the games whose loser it ranks above the winner."""
         return dict(zip(self.methods, self._verdicts[1], strict=True))
 
-    def summary(self) -> "pl.DataFrame":
+    def summary(self) -> Frame:
         """For each method, the results that it contradicts, and its correlation with the others."""
-        import polars as pl
 
         decided, upsets = self._verdicts
         table = {
@@ -87,10 +82,9 @@ class Comparison(Report):
             "share": np.array(upsets) / (decided or np.nan),
             **dict(zip(self.methods, self.correlations, strict=True)),
         }
-        return pl.DataFrame(table, nan_to_null=True)
+        return frame_of(table)
 
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
+    def to_polars(self) -> Frame:
 
         groups = self.games.groups[self.nodes]
         table: dict[str, Any] = {
@@ -100,16 +94,12 @@ class Comparison(Report):
             **dict(zip(self.methods, self.ranks.T, strict=True)),
             "record": record_labels(self.games.records[self.nodes].tolist()),
         }
-        return pl.DataFrame(table | ({"group": groups + 1} if self.games.groups.any() else {}))
+        return frame_of(table | ({"group": groups + 1} if self.games.groups.any() else {}))
 
     @property
     def title(self) -> str:
-        counts = (
-            (len(self.rankings), "method"),
-            (len(self.games), "game"),
-            (len(self.nodes), "team"),
-        )
-        return "{} compared: {}, {}".format(*(counted(*count) for count in counts))
+        games, teams = counted(len(self.games), "game"), counted(len(self.nodes), "team")
+        return f"{counted(len(self.rankings), 'method')} compared: {games}, {teams}"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -124,42 +114,26 @@ class Comparison(Report):
             notes += (f"{counted(left_out, 'team')} without a rank by every method left out.",)
         return notes
 
-    def text(self, top: int | None = None) -> str:
-        return f"{super().text(top)}\n\n{Agreement(self).text(len(self.rankings))}"
+    def agreement(self) -> Table:
+        """The summary, as a result of its own."""
+        title = f"Results contradicted, of {self._verdicts[0]:,}, and rank correlations"
+        return Table(
+            self.summary(), title, self.notes, {"share": ".1%"} | dict.fromkeys(self.methods, ".3f")
+        )
 
-    def plot(self, top: int = 25) -> "Figure":
+    def text(self, top: int | None = None) -> str:
+        return f"{super().text(top)}\n\n{self.agreement().text(len(self.rankings))}"
+
+    def plot(self, top: int = 25) -> Figure:
         """Each leading team's rank by each method."""
         from fastrank.plots.canvas import MOST_ROWS, row_labels
-        from fastrank.plots.comparison import plot_comparison
+        from fastrank.plots.ratings import plot_comparison
 
         table = (
             self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS)).to_dict(as_series=False)
         )
         labels = row_labels(table["team"], table["record"], table["rank"], table.get("group"))
         return plot_comparison(self.title, labels, self.methods, self.ranks[: len(labels)])
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Report):
-    """A comparison's summary, as a result of its own."""
-
-    comparison: Comparison
-
-    @property
-    def title(self) -> str:
-        return f"Results contradicted, of {self.comparison._verdicts[0]:,}, and rank correlations"
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.comparison.notes
-
-    def to_polars(self) -> "pl.DataFrame":
-        return self.comparison.summary()
-
-    def text(self, top: int | None = None) -> str:
-        formats = {"share": ".1%"} | dict.fromkeys(self.comparison.methods, ".3f")
-        table = self.to_polars()
-        return f"{printable(self.title)}\n{text_table(table.head(top or len(table)), formats)}"
 
 
 def compare(

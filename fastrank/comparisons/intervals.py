@@ -2,80 +2,46 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import optional_column
+from fastrank.base.frames import Figure, Frame, frame_of, optional_column
 from fastrank.games import Games
 from fastrank.games.field import games_played, repeats
 from fastrank.methods.bayesian_ranking import BayesianRanking
 from fastrank.methods.contract import Options
 from fastrank.methods.registry import MethodChoice, find_method
 from fastrank.results.ranking import Ranking
-from fastrank.results.report import Report
+from fastrank.results.report import Table
 from fastrank.results.standings import Standings, standings
 from fastrank.running.chunks import run_chunks
 from fastrank.running.progress import progress_bar
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
 
 MAX_RANKS = 250_000_000  # draws times teams: 1 GB
 _CHUNK_GAMES = 20_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class RankIntervals(Report):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RankIntervals(Table):
     """Arrays follow `teams`; a team with no rank has 0 in each."""
 
     ranking: Ranking
     low: np.ndarray  # the better end
     high: np.ndarray
     in_top: np.ndarray  # the chance of a place in the top `top`
-    top: int
     level: float
-    draws: int
 
     @property
     def teams(self) -> tuple[Any, ...]:
         return self.ranking.teams
 
-    @property
-    def title(self) -> str:
-        return self.ranking.title
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        bayesian = isinstance(self.ranking, BayesianRanking)
-        source = "draws from the posteriors" if bayesian else "resamplings of the games"
-        return (
-            *self.ranking.notes,
-            f"{100 * self.level:g}% rank intervals, from {self.draws:,} {source}.",
-        )
-
-    @property
-    def formats(self) -> dict[str, str]:  # type: ignore[override]
-        return {**self.ranking.formats, f"top_{self.top}": ".3f"}
-
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
-
-        ranked = self.ranking.ranks > 0
-        added = {
-            "rank_low": optional_column(self.low * ranked),
-            "rank_high": optional_column(self.high * ranked),
-            f"top_{self.top}": pl.Series(np.where(ranked, self.in_top, np.nan), nan_to_null=True),
-        }
-        return pl.DataFrame(self.ranking.to_polars().to_dict() | added)
-
-    def for_reading(self, top: int) -> "pl.DataFrame":
+    def for_reading(self, top: int) -> Frame:
         return self.ranking.leading(self.to_polars(), top)
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         from fastrank.plots.ratings import plot_rank_intervals
 
         return plot_rank_intervals(
@@ -160,7 +126,13 @@ def rank_intervals(
     beyond = int(draws * (1 - level) / 2)
     by_node = ranks[beyond], ranks[-1 - beyond], places / draws
     low, high, in_top = (ranking.arranged(values, 0) for values in by_node)
-    return RankIntervals(ranking, low, high, in_top, top, level, draws)
+    added: dict[str, Any] = {"rank_low": optional_column(low), "rank_high": optional_column(high)}
+    added[f"top_{top}"] = np.where(ranking.ranks > 0, in_top, np.nan)
+    source = "posteriors" if isinstance(ranking, BayesianRanking) else "resampled games"
+    notes = (*ranking.notes, f"{100 * level:g}% rank intervals, from {draws:,} draws of {source}.")
+    table = frame_of(ranking.to_polars().to_dict() | added)
+    shown = table, ranking.title, notes, {**ranking.formats, f"top_{top}": ".3f"}
+    return RankIntervals(*shown, ranking=ranking, low=low, high=high, in_top=in_top, level=level)
 
 
 def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, np.ndarray]:

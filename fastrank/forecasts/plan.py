@@ -26,10 +26,8 @@ def make_plan(
     season, rows = rater.season, rater.season.future
     terms = rater.terms or _NO_TERMS
     table = term_table(terms, outcome_rows(model))
-    conferences, weights = (
-        conferences_of(season),
-        weights_of(season, rater.ranking.games.half_life if rater.terms else None),
-    )
+    conferences = conferences_of(season)
+    weights = weights_of(season, rater.ranking.games.half_life if rater.terms else None)
     week_start = season.future_week.searchsorted(np.arange(season.weeks + 1))
     pair = np.stack(
         [conferences.pair[rows.home, rows.away], conferences.pair[rows.away, rows.home]], 1
@@ -50,15 +48,8 @@ def make_plan(
         table.astype(np.float32),
     )
     ranked, followed = np.flatnonzero(season.ranked), min(int(week_start[:2][-1]), MOST_SWING_GAMES)
-    return SeasonPlan(
-        network_of(rater, terms, weights, table),
-        fixtures,
-        conferences,
-        bracket,
-        ranked,
-        followed,
-        np.uint64(seed),
-    )
+    network = network_of(rater, terms, weights, table)
+    return SeasonPlan(network, fixtures, conferences, bracket, ranked, followed, np.uint64(seed))
 
 
 def conferences_of(season: Season) -> Conferences:
@@ -68,10 +59,8 @@ def conferences_of(season: Season) -> Conferences:
     _, starts = np.unique((league.conference * size + league.division)[members], return_index=True)
     first = league.conference[members[starts]].searchsorted(np.arange(len(league.conferences) + 1))
 
-    title_game, known = (
-        league.title_game.copy(),
-        np.full((len(league.conferences), 2), -1, np.int32),
-    )
+    title_game = league.title_game.copy()
+    known = np.full((len(league.conferences), 2), -1, np.int32)
     for rows in (season.paired, season.past):
         conference = league.shared_by(rows)
         for game in np.flatnonzero((rows.stage == Stage.TITLE) & (conference >= 0)):

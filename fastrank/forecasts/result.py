@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from fastrank.base import checks
-from fastrank.base.frames import team_column
+from fastrank.base.frames import Figure, Frame, frame_of, team_column
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name, Stage
@@ -25,10 +25,6 @@ from .rater import Rater
 from .season import Season
 from .shares import PERCENT, share, share_among
 from .swings import Swings, swings_table
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
 
 _SHOWN_ODDS = ("title_game", "conference_title", "playoff", "champion")
 
@@ -134,11 +130,11 @@ class Forecast(Report):
     def _place(self, team: Name) -> int:
         return Directory(self.teams, self.season.listing.aliases)[team]
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         return self._table.clone()
 
     @cached_property
-    def _table(self) -> "pl.DataFrame":
+    def _table(self) -> Frame:
         import polars as pl
 
         league, order = self.season.league, self.order
@@ -158,7 +154,7 @@ class Forecast(Report):
             for name, (_, error) in (means | odds).items()
             if error is not None
         }
-        return pl.DataFrame(names | numbers, nan_to_null=True)
+        return frame_of(names | numbers)
 
     def _records(self, which: np.ndarray) -> np.ndarray:
         """Wins, losses and ties in these past games."""
@@ -207,7 +203,7 @@ class Forecast(Report):
             odds[f"seed_{seed}"] = share(count, self.sims)
         return odds
 
-    def for_reading(self, top: int) -> "pl.DataFrame":
+    def for_reading(self, top: int) -> Frame:
         import polars as pl
 
         table = self._table.head(top)
@@ -243,7 +239,7 @@ class Forecast(Report):
         games = self.season.games(simulator.rows(space, lane, self.season.weeks + 1))
         return replace(games, source_notes=("The later games are simulated.",))
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         """The leading teams' odds, and the spread of their final ranks."""
         from fastrank.plots.forecasts import plot_forecast
 

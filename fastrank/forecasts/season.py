@@ -27,7 +27,6 @@ class Season:
     league: League
     year: int
     past: Rows
-    past_week: np.ndarray
     future: Rows  # week by week
     future_week: np.ndarray  # from 0, with no gaps
     paired: Rows  # title games that are not played yet, but whose teams are certain
@@ -127,7 +126,6 @@ def split_season(games: Games, table: Any) -> Season:
         league,
         year,
         rows.take(known),
-        week[known],
         rows.take(order),
         future_week,
         rows.take(paired),

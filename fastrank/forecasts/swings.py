@@ -1,21 +1,18 @@
 """How next week's games move the odds."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from fastrank.base.errors import InputError
-from fastrank.base.frames import rows_of, team_column
+from fastrank.base.frames import Figure, rows_of, team_column
 from fastrank.kernels.season.tallies import EVENTS, Counts
 from fastrank.results.report import Report, Table
 
 from .season import Season
 from .shares import PERCENT, share_among
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _IN_WORDS = {
     "first": "ranking first",
@@ -35,7 +32,7 @@ _SURE = 3.0  # standard errors
 class Swings(Table):
     """A team's odds in the seasons where each game went each way, largest sure swing first."""
 
-    def plot(self, top: int = 15) -> "Figure":
+    def plot(self, top: int = 15) -> Figure:
         from fastrank.plots.forecasts import plot_swings
 
         return plot_swings(self.title, self.frame, top)

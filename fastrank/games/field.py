@@ -107,7 +107,7 @@ def recency(rows: Rows, half_life: float) -> np.ndarray:
 
 
 def games_played(rows: Rows, size: int) -> np.ndarray:
-    count = None if (rows.weight == 1).all() else repeats(rows)
+    count = repeats(rows)
     return np.bincount(rows.home, count, size) + np.bincount(rows.away, count, size)
 
 

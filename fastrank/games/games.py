@@ -5,29 +5,24 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import as_pandas
+from fastrank.base.frames import Frame, PandasFrame, as_pandas, frame_of
 from fastrank.base.names import Directory, Name, name_key
 from fastrank.base.wording import counted, some
 
 from .build import Where, checked_rows
 from .field import Field, recency, repeats, settle_field
 from .flip import flipped
-from .frame import game_columns
-from .listing import GameList, require_all
+from .listing import GameList, game_columns, require_all
 from .rows import Rows, Stage
 from .seasons import chosen_seasons
 from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
 Members = Iterable[Name] | str | os.PathLike[str]
@@ -222,7 +217,7 @@ class Games(GameList):
         rows, note = flipped(self, a, b, date, meeting)
         return replace(self, rows=rows, source_notes=(*self.source_notes, note))
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         """The played games, one to a row, with outsiders under their own names.
 
         Returns
@@ -237,11 +232,10 @@ class Games(GameList):
         >>> games.to_polars()["home", "away", "result"].rows()
         [('Ash', 'Elm', 1.0), ('Elm', 'Oak', 1.0)]
         """
-        import polars as pl
 
-        return pl.DataFrame(game_columns(self, self.field.source_row), nan_to_null=True)
+        return frame_of(game_columns(self, self.field.source_row))
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> PandasFrame:
         """`to_polars`, as a pandas frame."""
         return as_pandas(self.to_polars())
 

@@ -4,14 +4,16 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import InputError
+from fastrank.base.frames import optional_column, team_column
 from fastrank.base.names import Directory, Name
 from fastrank.base.wording import counted
 
-from .rows import Rows
+from .rows import Rows, Stage
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,3 +58,22 @@ def require_all(
             f"{purpose} needs {what}, which are missing from {counted(missing.sum(), 'game')}, "
             f"first {names[rows.home[first]]} v {names[rows.away[first]]}"
         )
+
+
+def game_columns(games: GameList, which: np.ndarray) -> dict[str, Any]:
+    """These of `games.rows`, under the headers that `read` knows."""
+    import polars as pl
+
+    rows, names = games.rows.take(which), team_column(games.names)
+    return {
+        "season": optional_column(rows.season.astype(np.int64)),
+        "week": optional_column(rows.week.astype(np.int64), -1),
+        "date": rows.date,
+        "home": names.gather(rows.home),
+        "away": names.gather(rows.away),
+        **{
+            name: getattr(rows, name)
+            for name in ("home_score", "away_score", "neutral", "result", "weight")
+        },
+        "stage": pl.Series([stage.name.lower() for stage in Stage]).gather(rows.stage),
+    }

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fastrank.base.frames import Figure
 from fastrank.games import Name
 from fastrank.odds.model import Odds
 from fastrank.odds.replay import with_draws
@@ -14,9 +14,6 @@ from fastrank.solvers.beliefs.model import Grid
 from fastrank.solvers.beliefs.solve import Solution
 
 from .priors import PointsRanking
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +60,7 @@ class BayesianRanking(PointsRanking):
     def columns(self) -> Mapping[str, np.ndarray]:
         return {"sd": self.sd}
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         """The leading teams' means, with one deviation each way."""
         from fastrank.plots.ratings import plot_ratings
 
@@ -75,7 +72,7 @@ class BayesianRanking(PointsRanking):
             "rating in points, with one standard deviation",
         )
 
-    def plot_posteriors(self, top: int = 10) -> "Figure":
+    def plot_posteriors(self, top: int = 10) -> Figure:
         from fastrank.plots.ratings import plot_posteriors
 
         labels = self.labels(top)

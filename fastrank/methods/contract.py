@@ -66,8 +66,6 @@ class Method:
             return known
         name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
         parameters = list(inspect.signature(function).parameters.values())
-        if not parameters:
-            raise InputError(f"{name} must take the games as its first argument")
         options = [p for p in parameters[1:] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         defaults = {p.name: p.default for p in options if p.default is not p.empty}
         found = cls(name, function, tuple(p.name for p in options), defaults, **declared)

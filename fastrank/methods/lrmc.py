@@ -32,33 +32,18 @@ def lrmc_share(margin: np.ndarray, venue: np.ndarray, a: float, b: float) -> np.
 
 
 def mlrmc_share(
-    margin: np.ndarray,
-    venue: np.ndarray,
-    a: float = MLRMC_A,
-    b: float = MLRMC_B,
-    cap: float = CAP,
-    win_share: float = WIN_SHARE,
+    margin: np.ndarray, venue: np.ndarray, a: float, b: float, cap: float, win_share: float
 ) -> np.ndarray:
     by_margin = lrmc_share(np.minimum(np.maximum(margin, -cap), cap), venue, a, b)
     return win_share / 2 * (1 + np.sign(margin)) + (1 - win_share) * by_margin
 
 
-def ln_mlrmc_share(
-    margin: np.ndarray, venue: np.ndarray, a: float = LN_MLRMC_A, b: float = LN_MLRMC_B
-) -> np.ndarray:
+def ln_mlrmc_share(margin: np.ndarray, venue: np.ndarray, a: float, b: float) -> np.ndarray:
     return lrmc_share(log_margin(margin), venue, a, b)
 
 
 def log_margin(margin: np.ndarray) -> np.ndarray:
     return np.copysign(np.log1p(np.abs(margin)), margin)
-
-
-def lrmc_coefficients(
-    sport: str = "football", a: float | None = None, b: float | None = None
-) -> tuple[float, float]:
-    """The sport's published a and b, with those that are given in their place."""
-    usual_a, usual_b = SPORTS[checks.choice("sport", sport, SPORTS)]
-    return _checked(usual_a if a is None else a, usual_b if b is None else b)
 
 
 @method(needs_scores=True, takes_weights=True, chain=True, terms=chain_terms)
@@ -103,7 +88,9 @@ def lrmc(
     >>> fr.lrmc(games).ratings.round(3).tolist()
     [0.43, 0.309, 0.261]
     """
-    return _rank(games, lrmc_share, lrmc_coefficients(sport, a, b), clock, half_life)
+    usual_a, usual_b = SPORTS[checks.choice("sport", sport, SPORTS)]
+    constants = _checked(usual_a if a is None else a, usual_b if b is None else b)
+    return _rank(games, lrmc_share, constants, clock, half_life)
 
 
 @method(needs_scores=True, takes_weights=True, chain=True, terms=chain_terms)

@@ -1,65 +1,38 @@
 """Fitting the LRMC family's coefficients to seasons of games."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
+from fastrank.base.frames import frame_of
 from fastrank.base.wording import counted
 from fastrank.games import Games, Rows
 from fastrank.kernels.linear.pairs import pair_table
 from fastrank.kernels.methods.common_opponents import common_leads
-from fastrank.results.report import Report
+from fastrank.results.report import Table
 from fastrank.solvers.logistic import fit_logistic
 
 from .contract import require_games
 from .lrmc import CAP, WIN_SHARE, checked_limits, log_margin
 from .registry import find_method
 
-if TYPE_CHECKING:
-    import polars as pl
-
 FAMILY = ("lrmc", "mlrmc", "ln_mlrmc")
 EVIDENCE = ("common_opponents", "return_games")
 _FEWEST_GAMES = 30
+_FORMATS = {"a": ".5f", "b": ".4f"}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class LrmcFit(Report):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LrmcFit(Table):
     """Fitted coefficients. Use them as `fastrank.lrmc(games, **fit.options)`."""
 
-    method: str
-    by: str
+    a: float
+    b: float
     options: dict[str, Any]
     games: int  # those that had a common opponent, or a return game
-    seasons: int
-
-    formats: ClassVar = {"a": ".5f", "b": ".4f"}
-
-    @property
-    def a(self) -> float:
-        return self.options["a"]
-
-    @property
-    def b(self) -> float:
-        return self.options["b"]
-
-    @property
-    def title(self) -> str:
-        basis = f"{counted(self.games, 'game')} in {counted(self.seasons, 'season')}"
-        return f"{self.method}, fitted by {self.by.replace('_', ' ')}: {basis}"
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        settings = " ".join(f"--set {name}={value:.5g}" for name, value in self.options.items())
-        return (f"To rank with these: --method {self.method} {settings}",)
-
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
-
-        return pl.DataFrame([{"method": self.method, **self.options, "games": self.games}])
 
 
 def fit_lrmc(
@@ -134,7 +107,12 @@ def fit_lrmc(
         )
     # A return game has the home edge against the team twice: once gained before, and once faced.
     options = {"a": float(a / scale), "b": float(b if by == EVIDENCE[0] else b / 2), **fixed}
-    return LrmcFit(name, by, options, len(rows), len(np.unique(rows.season)))
+    basis = f"{counted(len(rows), 'game')} in {counted(len(np.unique(rows.season)), 'season')}"
+    title = f"{name}, fitted by {by.replace('_', ' ')}: {basis}"
+    settings = " ".join(f"--set {option}={value:.5g}" for option, value in options.items())
+    table = frame_of({"method": [name], **options, "games": len(rows)})
+    shown = table, title, (f"To rank with these: --method {name} {settings}",), _FORMATS
+    return LrmcFit(*shown, a=options["a"], b=options["b"], options=options, games=len(rows))
 
 
 def _team_seasons(games: Games) -> tuple[Rows, int]:

@@ -44,11 +44,9 @@ class PollTable:
         self._used.add(name)
         for row, cell in enumerate(self._frame[name]):
             if cell is not None and cell.casefold() not in ("nr", "na", "nan", "-"):
-                try:
-                    value: Any = float(cell)
-                except ValueError:
-                    value = cell
-                values[row] = checks.within(f"{self.where(row)}: {name}", value, low, high)
+                values[row] = checks.within(
+                    f"{self.where(row)}: {name}", checks.as_number(cell), low, high
+                )
         return values
 
     def columns(self, pattern: str, low: float, high: float = 1e9) -> np.ndarray:

@@ -81,15 +81,9 @@ def _from_ranking(ranking: Ranking, carry: float) -> Prior:
 
 def _read_ratings(path: str | os.PathLike[str]) -> list[tuple[Name, Any]]:
     """The columns team and rating, as `fastrank rank --output` writes them."""
-    import polars as pl
-
     from fastrank.sources.side_tables import read_table
 
     table = read_table(path)
     if not {"team", "rating"} <= set(table.columns):
         raise InputError(f"the prior {path} needs the columns team and rating")
-    numbers = table["rating"].cast(pl.Float64, strict=False)
-    return [
-        (team, text if number is None else number)
-        for team, text, number in zip(table["team"], table["rating"], numbers, strict=True)
-    ]
+    return list(zip(table["team"], map(checks.as_number, table["rating"]), strict=True))

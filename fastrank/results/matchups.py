@@ -1,69 +1,38 @@
 """Predictions for games between named teams."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import team_column
+from fastrank.base.frames import frame_of, team_column
 from fastrank.base.names import name_key
 from fastrank.base.wording import some
 from fastrank.games import Games, Name
 from fastrank.odds.model import Odds
 
-from .report import Report
+from .report import Report, Table
 
-if TYPE_CHECKING:
-    import polars as pl
-
+_FORMATS = {"win_probability": ".3f", "margin": "+.1f"}
 VENUE_SIGNS = {"home": 1, "neutral": 0, "away": -1}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Matchups(Report):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Matchups(Table):
     """Predictions from each first team's side."""
 
-    ranking: Report
-    teams: Sequence[Name]
-    opponents: Sequence[Name]
-    venues: np.ndarray  # 1 at home, 0 on a neutral field, -1 away
     chances: np.ndarray
     margins: np.ndarray | None  # if the method predicts them
-    across_groups: bool  # no games connect some pair
-    remarks: tuple[str, ...]
-
-    formats: ClassVar = {"win_probability": ".3f", "margin": "+.1f"}
-
-    @property
-    def title(self) -> str:
-        return self.ranking.title
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.ranking.notes + self.remarks
-
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
-
-        words = {sign: word for word, sign in VENUE_SIGNS.items()}
-        table: dict[str, Any] = {
-            "team": team_column(list(self.teams)),
-            "opponent": team_column(list(self.opponents)),
-            "venue": [words[sign] for sign in self.venues.tolist()],
-            "win_probability": self.chances,
-        }
-        if self.margins is not None:
-            table["margin"] = self.margins
-        return pl.DataFrame(table)
 
 
 def matchups(
     ranking: Report,
     games: Games,
     odds: Odds,
+    by_group: bool,
     team: Name | Iterable[Name],
     opponent: Name | Iterable[Name],
     venue: str | Iterable[str],
@@ -93,15 +62,17 @@ def matchups(
         remarks.append(f"Too few games for a sure rating: {some(few)}.")
     sides = np.array([[place[name] for name in side] for side in (teams, opponents)], int)
     odds, groups = odds.among(node, names), games.groups[node[sides]]
+    if by_group and ((groups[0] != groups[1]) & (node[sides].min(axis=0) >= 0)).any():
+        remarks.append("A prediction across groups assumes that the groups are equally strong.")
+    if signs.any() and not odds.home:
+        remarks.append("This ranking has no home edge; where the method takes it, home= sets one.")
+    game = (sides[0], sides[1], signs)
+    chances, margins = odds.chance(*game), odds.gap(*game) if odds.in_points else None
+    listed, other = (team_column(names).gather(side) for side in sides)
+    table = {"team": listed, "opponent": other, "venue": venues, "win_probability": chances}
+    frame = frame_of(table if margins is None else table | {"margin": margins})
     return Matchups(
-        ranking,
-        [names[at] for at in sides[0]],
-        [names[at] for at in sides[1]],
-        signs,
-        odds.chance(sides[0], sides[1], signs),
-        odds.gap(sides[0], sides[1], signs) if odds.in_points else None,
-        bool(((groups[0] != groups[1]) & (node[sides].min(axis=0) >= 0)).any()),
-        tuple(remarks),
+        frame, ranking.title, (*ranking.notes, *remarks), _FORMATS, chances=chances, margins=margins
     )
 
 

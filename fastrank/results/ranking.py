@@ -1,7 +1,7 @@
 """`Ranking`: what every method returns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import optional_column, rows_of, team_column
+from fastrank.base.frames import Figure, Frame, frame_of, optional_column, rows_of, team_column
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, described, record_labels
 from fastrank.games import Games, Name
@@ -20,10 +20,6 @@ from .matchups import Matchups, matchups
 from .report import Report
 from .standings import Standings, standings
 from .values import TeamValues, checked_values
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,28 +169,25 @@ class Ranking(Report):
         """The method's own columns of the table, in the order of `teams`."""
         return {name: self.arranged(values, np.nan) for name, values in self.details.items()}
 
-    def to_polars(self) -> "pl.DataFrame":
-        import polars as pl
+    def to_polars(self) -> Frame:
 
         table: dict[str, Any] = {
             "rank": optional_column(self.ranks),
             "team": team_column(self.teams),
             "rating": self.ratings,
-            **{
-                name: pl.Series(values, nan_to_null=True) for name, values in self.columns().items()
-            },
+            **self.columns(),
             "record": self.records,
         }
         if self.games.groups.any():
             table["group"] = optional_column(self.groups)
         if not self.ranks.all():
             table["status"] = self.standings.statuses()
-        return pl.DataFrame(table)
+        return frame_of(table)
 
-    def for_reading(self, top: int) -> "pl.DataFrame":
+    def for_reading(self, top: int) -> Frame:
         return self.leading(self.to_polars(), top)
 
-    def leading(self, table: "pl.DataFrame", top: int) -> "pl.DataFrame":
+    def leading(self, table: Frame, top: int) -> Frame:
         """The first `top` teams; where groups are ranked apart, of each of the largest groups."""
         if self.by_group and "group" in table.columns:
             order = np.argsort(self.groups, kind="stable")
@@ -210,7 +203,7 @@ class Ranking(Report):
     def _row_count(self) -> int:
         return len(self)
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         """The leading teams' ratings, with error bars where the method has them."""
         from fastrank.plots.ratings import plot_ratings
 
@@ -262,14 +255,7 @@ def predict(
     """
     if not isinstance(ranking, Ranking):
         raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
-    found = matchups(ranking, ranking.games, ranking.odds, team, opponent, venue)
-    remarks = list(found.remarks)
-    if ranking.by_group and found.across_groups:
-        remarks.append("A prediction across groups assumes that the groups are equally strong.")
-    if found.venues.any() and not ranking.odds.home:
-        how = "; home= sets one" * ("home" in ranking.settings)
-        remarks.append(f"The venue counts for nothing, as this ranking has no home edge{how}.")
-    return replace(found, remarks=tuple(remarks))
+    return matchups(ranking, ranking.games, ranking.odds, ranking.by_group, team, opponent, venue)
 
 
 def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:

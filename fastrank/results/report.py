@@ -1,18 +1,13 @@
 """Results as tables and text."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from fastrank.base.errors import InputError
-from fastrank.base.frames import as_pandas
+from fastrank.base.frames import Figure, Frame, PandasFrame, as_pandas
 from fastrank.base.wording import printable
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
-    from matplotlib.figure import Figure
 
 DEFAULT_TOP = 25
 
@@ -30,18 +25,18 @@ class Report:
     def notes(self) -> tuple[str, ...]:
         return ()
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         """Every row, at full precision."""
         raise NotImplementedError
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> PandasFrame:
         """`to_polars`, as a pandas frame."""
         return as_pandas(self.to_polars())
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         raise InputError("this result has no plot")
 
-    def for_reading(self, top: int) -> "pl.DataFrame":
+    def for_reading(self, top: int) -> Frame:
         """The rows and columns of the text table."""
         return self.to_polars().head(top)
 
@@ -68,31 +63,19 @@ class Report:
 class Table(Report):
     """Any frame, as a result."""
 
-    frame: "pl.DataFrame"
-    heading: str
-    remarks: tuple[str, ...] = ()
-    styles: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        return self.heading
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.remarks
-
-    @property
-    def formats(self) -> Mapping[str, str]:  # type: ignore[override]
-        return self.styles
+    frame: Frame
+    title: str = ""
+    notes: tuple[str, ...] = ()
+    formats: Mapping[str, str] = field(default_factory=dict)  # type: ignore[misc]
 
     def __len__(self) -> int:
         return len(self.frame)
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         return self.frame.clone()
 
 
-def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) -> str:
+def text_table(frame: Frame, formats: Mapping[str, str] | None = None) -> str:
     """Aligned plain text: numbers to the right, words to the left, nulls blank."""
     from rich.cells import cell_len
 
@@ -110,7 +93,7 @@ def text_table(frame: "pl.DataFrame", formats: Mapping[str, str] | None = None) 
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
-def _float_format(series: "pl.Series") -> str:
+def _float_format(series: Iterable[float]) -> str:
     """One number of decimals for a column, giving its largest value four or five digits."""
     largest = max((abs(value) for value in series if value and math.isfinite(value)), default=0)
     if not largest:

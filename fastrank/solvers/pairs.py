@@ -37,14 +37,12 @@ def one_way_groups(games: Games, table: SparseRows, transposed: SparseRows) -> n
 
 def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Values (teams on the last axis) less the mean of their group."""
-    if not groups.any():
-        return values - values.sum(axis=-1, keepdims=True) / len(groups)
     return values - group_sums(values, groups) / np.bincount(groups)[groups]
 
 
 def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each team (on the last axis), the sum over its group."""
-    if values.ndim == 1:
-        return np.bincount(groups, values)[groups]
+    if not groups.any():
+        return values.sum(axis=-1, keepdims=True)
     sizes, order = np.bincount(groups), np.argsort(groups, kind="stable")
     return np.add.reduceat(values[..., order], sizes.cumsum() - sizes, axis=-1)[..., groups]

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import optional_column, rows_of, stacked
+from fastrank.base.frames import Figure, optional_column, rows_of, stacked
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
@@ -20,9 +20,6 @@ from . import tables
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .history import history
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _TARGETS = {"week": "each week", "postseason": "the postseason", "rest": "the rest of the season"}
 
@@ -193,17 +190,17 @@ class Study(Report):
             notes.append(f"Season {some(years, 12)} left out: {reason}.")
         return tuple(notes)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """Log loss against p where p was searched; else the methods compared."""
         searched = self.search is not None and "p" in self.grid().columns
         return self.plot_grid("p") if searched else self.plot_methods()
 
-    def plot_methods(self) -> "Figure":
+    def plot_methods(self) -> Figure:
         from fastrank.plots.studies import plot_methods
 
         return plot_methods(self.title, self.summary(), self.gaps_to)
 
-    def plot_grid(self, option: str = "p") -> "Figure":
+    def plot_grid(self, option: str = "p") -> Figure:
         """Log loss against one option, with each method's other options at their best."""
         from fastrank.plots.studies import plot_grid
 
@@ -216,7 +213,7 @@ class Study(Report):
         checks.choice("the option to plot", option, searched)
         return plot_grid(self.title, table, option, bool(self.tuned_on))
 
-    def plot_history(self, *teams: Name) -> "Figure":
+    def plot_history(self, *teams: Name) -> Figure:
         """These teams' ranks over the seasons."""
         from fastrank.plots.studies import plot_history
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from fastrank.base.frames import rows_of, stacked
 from fastrank.games.field import repeats
-from fastrank.games.frame import game_columns
+from fastrank.games.listing import game_columns
 from fastrank.kernels.methods.scoring import losses
 from fastrank.walkers.estimates import Z_95
 

@@ -1,22 +1,18 @@
 """`explain`: a team's rating as the votes that it wins and loses in each game."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from fastrank.base import checks
-from fastrank.base.frames import optional_column, rows_of, stacked
+from fastrank.base.frames import Figure, Frame, frame_of, optional_column, rows_of, stacked
 from fastrank.games import Games, Name
 from fastrank.methods.contract import require_games
 from fastrank.methods.votes import WalkerOptions
 from fastrank.methods.walkers import random_walk
 
-from .table import TeamReport, find_team, game_columns
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
+from .table import TeamReport, find_team, score_columns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,9 +41,8 @@ class Explanation(TeamReport):
             "The rating settles where they balance, so a game with a positive net holds it up.",
         )
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         """The team's games, the one that helps it most first."""
-        import polars as pl
 
         ranking, chain, rows = self.ranking, self.ranking.chain, self.ranking.games.played
         own = np.flatnonzero((rows.home == self.node) | (rows.away == self.node))
@@ -59,7 +54,7 @@ class Explanation(TeamReport):
         lost = voters[self.node] * np.where(at_home, chain.to_away[own], chain.to_home[own])
         ranks = ranking.ranks[np.argsort(ranking.standings.order)]
         net = np.where(np.abs(won - lost) > ranking.accuracy * lost, won - lost, 0)
-        columns = game_columns(ranking.games, own, at_home)
+        columns = score_columns(ranking.games, own, at_home)
         del columns["winner"]
         columns |= {
             "result": np.array(["L", "T", "W"])[(2 * result).astype(int)],
@@ -69,17 +64,17 @@ class Explanation(TeamReport):
             "lost": lost,
             "net": net,
         }
-        frame = pl.DataFrame({"opponent" if k == "loser" else k: v for k, v in columns.items()})
+        frame = frame_of({"opponent" if k == "loser" else k: v for k, v in columns.items()})
         return rows_of(frame, np.argsort(-net, kind="stable"))
 
-    def for_reading(self, top: int) -> "pl.DataFrame":
+    def for_reading(self, top: int) -> Frame:
         """Where not all games fit, the best and the worst."""
         frame = self.to_polars()
         if len(frame) <= top:
             return frame
         return stacked([frame.head(top - top // 2), frame.tail(top // 2)])
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         """The votes won and lost in each game."""
         from fastrank.plots.canvas import MOST_ROWS
         from fastrank.plots.sweeps import plot_explanation

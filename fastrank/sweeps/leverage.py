@@ -1,13 +1,13 @@
 """`leverage`: what reversing each game of the season would do to one team."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import optional_column
+from fastrank.base.frames import Figure, Frame, frame_of, optional_column
 from fastrank.games import Games, Name
 from fastrank.kernels.chains.elimination import gth
 from fastrank.kernels.chains.what_if import reversals
@@ -18,11 +18,7 @@ from fastrank.methods.walkers import random_walk
 from fastrank.results.standings import unranked_status
 from fastrank.solvers.chains.exact import Solver, log_slack
 
-from .table import TeamReport, find_team, game_columns
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
+from .table import TeamReport, find_team, score_columns
 
 MOST_TEAMS = 5000
 
@@ -56,20 +52,19 @@ class Leverage(TeamReport):
         tied = (self.ranking.games.played.result == 0.5).any()
         return super().notes + ("Ties cannot be reversed, and are not listed.",) * bool(tied)
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         """The games as they were played, the one that would move the rating most first."""
-        import polars as pl
 
         games = self.ranking.games
         change = self.ratings - self.rating
         order = np.argsort(-np.abs(change), kind="stable")
         order = order[games.played.result[order] != 0.5]
         ranks = optional_column(self.ranks[order])
-        columns = game_columns(games, order, games.played.result[order] == 1)
+        columns = score_columns(games, order, games.played.result[order] == 1)
         columns |= {"rating": self.ratings[order], "change": change[order]}
-        return pl.DataFrame(columns | {"rank": ranks, "places": self.rank - ranks})
+        return frame_of(columns | {"rank": ranks, "places": self.rank - ranks})
 
-    def plot(self, top: int = 20) -> "Figure":
+    def plot(self, top: int = 20) -> Figure:
         """The games that would move the rating most."""
         from fastrank.plots.canvas import MOST_ROWS
         from fastrank.plots.sweeps import plot_leverage

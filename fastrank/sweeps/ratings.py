@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import InputError
-from fastrank.base.frames import optional_column, team_column
+from fastrank.base.frames import Frame, frame_of, optional_column, team_column
 from fastrank.base.wording import counted, described
 from fastrank.games import Games, Name
 from fastrank.kernels.core.ranks import row_ranks
@@ -20,9 +20,6 @@ from fastrank.results.standings import unranked_status
 from fastrank.solvers.chains.exact import LEAST_LOG, log_slack
 
 from .table import find_team
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _BLOCK = 2**16
 _SURELY_FITS = 2**27  # bytes
@@ -106,9 +103,8 @@ class SweptRatings(Report):
             return bool(self.ratings.min() < np.exp(LEAST_LOG))
         return bool(self.curves.exact(np.array([self.p.min(), self.p.max()])).min() < LEAST_LOG)
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> Frame:
         """One row for each p and team."""
-        import polars as pl
 
         count, size = self.ratings.shape
         require_room(count, size, 60)
@@ -123,7 +119,7 @@ class SweptRatings(Report):
             table["error"] = self.errors.ravel()
         if self.games.groups.any():
             table["group"] = self.games.groups[team] + 1
-        return pl.DataFrame(table)
+        return frame_of(table)
 
 
 def require_room(count: int, teams: int, entry_bytes: int = 12) -> None:

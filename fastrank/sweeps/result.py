@@ -2,23 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import team_column
+from fastrank.base.frames import Figure, Frame, frame_of, team_column
 from fastrank.base.wording import record_labels
 from fastrank.games import Name
 from fastrank.results.report import Table
 
 from .ratings import SweptRatings
 from .table import find_team
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
 
 _SHOWN_RANKS, _MOST_LINES = 5, 100
 _STYLES = dict.fromkeys(("p", "from_p", "to_p"), ".10g")
@@ -65,7 +61,6 @@ class Sweep(SweptRatings):
 
     def swaps(self, a: Name, b: Name) -> Table:
         """Each p at which two teams change places, found exactly between points of the grid."""
-        import polars as pl
         from scipy.optimize import brentq
 
         games = self.games
@@ -90,7 +85,7 @@ class Sweep(SweptRatings):
         p, side = p[side != 0], side[side != 0]
         turns = np.flatnonzero(side[1:] != side[:-1])
         ahead, both = (side[turns] < 0).astype(int), team_column(names)
-        frame = pl.DataFrame(
+        frame = frame_of(
             {
                 "p": np.array([brentq(lead, p[turn], p[turn + 1], xtol=1e-13) for turn in turns]),
                 "ahead_below": both.gather(ahead),
@@ -106,7 +101,7 @@ class Sweep(SweptRatings):
             notes += ("Swaps are those of the exact ratings, not of the simulated ones.",)
         return Table(frame, f"Where {names[0]} and {names[1]} swap. {self.title}", notes, _STYLES)
 
-    def plot(self, top: int = 12, *, teams: Iterable[Name] | None = None) -> "Figure":
+    def plot(self, top: int = 12, *, teams: Iterable[Name] | None = None) -> Figure:
         """Rank against p, for the `top` teams by best rank, or for the named `teams`."""
         from fastrank.plots.canvas import team_label
         from fastrank.plots.sweeps import plot_sweep
@@ -152,14 +147,14 @@ class Sweep(SweptRatings):
         order = np.lexsort((ranks.mean(axis=0), ranks.min(axis=0), self.games.groups))
         return order[ranks[0, order] > 0]
 
-    def _by_team(self, teams: np.ndarray, columns: dict[str, Any]) -> "pl.DataFrame":
+    def _by_team(self, teams: np.ndarray, columns: dict[str, Any]) -> Frame:
         import polars as pl
 
         games = self.games
         records = pl.Series(record_labels(games.records[teams].tolist()), dtype=pl.String)
         groups = {"group": games.groups[teams] + 1} if games.groups.any() else {}
         names = team_column(games.teams).gather(teams)
-        return pl.DataFrame({"team": names, "record": records, **columns, **groups})
+        return frame_of({"team": names, "record": records, **columns, **groups})
 
     def _title(self, telling: np.ndarray) -> str:
         if not len(level := np.setdiff1d(self.p, telling)):

@@ -22,7 +22,7 @@ def find_team(games: Games, team: Name) -> int:
     return games.directory[team]
 
 
-def game_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> dict[str, Any]:
+def score_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> dict[str, Any]:
     """The date, teams and score of some played games, as far as they are known.
 
     The team that `home_first` puts first is called the winner. Outsiders keep their own names.

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from fastrank.base.errors import InputError
+from fastrank.base.frames import Figure
 from fastrank.games import Games
 from fastrank.methods.chain_ranking import ChainRanking
 from fastrank.methods.contract import Options
@@ -21,9 +22,6 @@ from fastrank.running.progress import progress_bar
 
 from . import estimates
 from .walk import Run, Walk, walk_chain
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,14 +95,14 @@ class Simulation(Ranking):
     def noiseless(self) -> Ranking:
         return self.exact
 
-    def plot(self, top: int = 25) -> "Figure":
+    def plot(self, top: int = 25) -> Figure:
         """The leading teams' shares with 95% intervals, beside the exact ones."""
         from fastrank.plots.walkers import plot_shares
 
         bars, exact = estimates.Z_95 * self.errors, self.columns()["exact"]
         return plot_shares(self.title, self.labels(top), self.ratings, bars, exact)
 
-    def plot_error(self) -> "Figure":
+    def plot_error(self) -> Figure:
         """The distance from the exact shares as the steps add up."""
         from fastrank.plots.walkers import plot_error
 

@@ -20,8 +20,6 @@ def pair_table(
     keep_zeros: bool,
 ) -> SparseRows:
     """Row i holds, for each opponent j, the sum of what their games give to i."""
-    if size * size <= 3 * len(home):
-        return _by_grid(size, home, away, to_home, to_away, keep_zeros)
     free = np.zeros(size + 1, np.uint32)
     for game in range(len(home)):
         free[np.uint32(home[game] + 1)] += keep_zeros | (to_home[game] != 0)
@@ -50,34 +48,6 @@ def pair_table(
                 kept += 1
                 past[other] = kept
         begin = np.int64(free[team])
-        start[team + 1] = kept
-    return start, opponent[:kept], value[:kept]
-
-
-@inline
-def _by_grid(
-    size: int,
-    home: np.ndarray,
-    away: np.ndarray,
-    to_home: np.ndarray,
-    to_away: np.ndarray,
-    keep_zeros: bool,
-) -> SparseRows:
-    """Where the same teams meet again and again, a full grid is smaller than the list of games."""
-    value, met = np.zeros(size * size), np.zeros(size * size, np.bool_)
-    for game in range(len(home)):
-        cell = np.uint64(home[game] * size + away[game])
-        mirror = np.uint64(away[game] * size + home[game])
-        value[cell] += to_home[game]
-        value[mirror] += to_away[game]
-        met[cell] = met[mirror] = keep_zeros
-    start, opponent = np.zeros(size + 1, np.uint32), np.empty(size * size, np.uint32)
-    kept = 0
-    for team in range(size):
-        for other in range(size):
-            total = value[team * size + other]
-            opponent[kept], value[kept] = other, total
-            kept += met[team * size + other] | (total != 0)
         start[team + 1] = kept
     return start, opponent[:kept], value[:kept]
 

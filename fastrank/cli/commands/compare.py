@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from fastrank.cli.method_flags import MethodFlags
+import fastrank as fr
+from fastrank.cli.method_flags import MethodFlags, MethodList, parse_methods, parse_value
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -13,26 +14,17 @@ def compare(
     source: Source,
     flags: MethodFlags,
     sink: Sink,
-    methods: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--method",
-            "--methods",
-            "-m",
-            metavar="NAME,...",
-            help="Methods to compare. --set lrmc.a=0.03 gives an option to one alone.",
-        ),
-    ] = None,
+    methods: MethodList = None,
     summary: Annotated[
         bool, typer.Option("--summary", help="Only the contradictions and correlations.")
     ] = False,
 ) -> None:
     """Show several methods' ranks side by side."""
-    from fastrank.comparisons import compare as comparison
-
     games = source.load()
     options = flags.options()
     sink.check(games, options)
-    names = ",".join(methods).split(",") if methods else None
-    result = comparison.compare(games, methods=names, options=options)
-    sink.emit(comparison.Agreement(result) if summary else result, sink.drawing_top(result.plot))
+    names = [
+        each for text in methods or () for each in parse_methods(text, lambda _, v: parse_value(v))
+    ]
+    result = fr.compare(games, methods=names or None, options=options)
+    sink.emit(result.agreement() if summary else result, sink.drawing_top(result.plot))

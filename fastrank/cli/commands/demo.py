@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+import fastrank as fr
 from fastrank.cli.shared import Seed, Threads, command, parse_count
 
 
@@ -12,13 +13,9 @@ def demo(
     threads: Threads = None,
 ) -> None:
     """Rank a synthetic league by a billion walker steps, then by Bayes."""
-    from fastrank.games.synthetic import synthetic
-    from fastrank.methods.bayesian import bayes
-    from fastrank.walkers import simulate
-
-    games = synthetic(seed=seed)
-    walked = simulate(games, steps=parse_count("--steps", steps), seed=seed, threads=threads)
+    games = fr.synthetic(seed=seed)
+    walked = fr.simulate(games, steps=parse_count("--steps", steps), seed=seed, threads=threads)
     print("A synthetic league, ranked by random walkers and by exact algebra\n")
     print(walked.text(10), *walked.remarks, sep="\n", flush=True)
     print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
-    print(bayes(games).text(10))
+    print(fr.bayes(games).text(10))

@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
@@ -22,10 +23,8 @@ def fit_lrmc(
     win_share: Annotated[float | None, typer.Option(help="mlrmc's share for winning.")] = None,
 ) -> None:
     """Fit LRMC's coefficients to your own seasons."""
-    from fastrank.methods import lrmc_fit
-
     if sink.plot is not None:
         raise InputError("a fit has no plot")
     games = source.load()
     sink.check(games)
-    sink.emit(lrmc_fit.fit_lrmc(games, method=method, by=by, cap=cap, win_share=win_share))
+    sink.emit(fr.fit_lrmc(games, method=method, by=by, cap=cap, win_share=win_share))

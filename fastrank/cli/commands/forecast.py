@@ -1,7 +1,9 @@
+from functools import partial
 from typing import Annotated
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import Scheduler, Seed, Threads, command, parse_count
@@ -59,31 +61,18 @@ def forecast(
     scheduler: Scheduler = None,
 ) -> None:
     """Forecast the rest of a season, and the playoff."""
-    from functools import partial
-
-    from fastrank.forecasts.run import forecast as run
-    from fastrank.games.synthetic import synthetic as made_up
-
     if synthetic and source.files:
         raise InputError("give files or --synthetic, not both")
     if event is not None and swings is None:
         raise InputError("--event needs --swings")
     if synthetic:
-        games = source.select(made_up().select(until=source.until or _SYNTHETIC_CUT_OFF))
+        games = source.select(fr.synthetic().select(until=source.until or _SYNTHETIC_CUT_OFF))
     else:
         games = source.load()
     options = flags.options()
     sink.check(games, teams, playoff, options)
-    play = partial(
-        run,
-        games,
-        teams=teams,
-        method=method,
-        options=options,
-        playoff=playoff,
-        fix=fix or (),
-        seed=seed,
-    )
+    rated = partial(fr.forecast, games, teams=teams, method=method, options=options)
+    play = partial(rated, playoff=playoff, fix=fix or (), seed=seed)
     count = parse_count("--sims", sims)
     asked = (None if swings == "all" else swings, event and event.replace("-", "_"))
     if swings is not None:

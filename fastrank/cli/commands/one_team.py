@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+import fastrank as fr
 from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
@@ -16,17 +17,13 @@ Team = Annotated[str, typer.Option(metavar="NAME", help="The team.")]
 @command
 def explain(source: Source, team: Team, flags: MethodFlags, sink: Sink) -> None:
     """Show the votes that a team wins and loses in each game."""
-    from fastrank.sweeps.explain import explain
-
-    _report(explain, source, team, flags, sink)
+    _report(fr.explain, source, team, flags, sink)
 
 
 @command
 def leverage(source: Source, team: Team, flags: MethodFlags, sink: Sink) -> None:
     """Show how reversing each game would move one team."""
-    from fastrank.sweeps.leverage import leverage
-
-    _report(leverage, source, team, flags, sink)
+    _report(fr.leverage, source, team, flags, sink)
 
 
 def _report(

@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags
-from fastrank.cli.shared import command
+from fastrank.cli.shared import MethodName, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
@@ -20,13 +21,10 @@ def predict(
         list[str] | None,
         typer.Option(metavar="home|away|neutral", help="Where the team plays.  [default: neutral]"),
     ] = None,
-    method: Annotated[
-        str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
-    ] = "random-walk",
+    method: MethodName = "random-walk",
 ) -> None:
     """Give a game's win probability, and its margin if the method has one."""
     from fastrank.methods.registry import find_method
-    from fastrank.results.ranking import predict
 
     if sink.plot is not None:
         raise InputError("a prediction has no plot")
@@ -34,4 +32,4 @@ def predict(
     games = source.load()
     options = flags.options()
     sink.check(games, options)
-    sink.emit(predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))
+    sink.emit(fr.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))

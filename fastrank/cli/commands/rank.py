@@ -2,9 +2,10 @@ from typing import Annotated, Any
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags
-from fastrank.cli.shared import command
+from fastrank.cli.shared import MethodName, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
@@ -14,9 +15,7 @@ def rank(
     source: Source,
     flags: MethodFlags,
     sink: Sink,
-    method: Annotated[
-        str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
-    ] = "random-walk",
+    method: MethodName = "random-walk",
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Add rank intervals, and the chance of the top K.")
     ] = False,
@@ -44,7 +43,5 @@ def rank(
     sampling = {"top": in_top, "level": level, "draws": draws, "seed": seed}
     given: dict[str, Any] = {name: value for name, value in sampling.items() if value is not None}
     if intervals or given:
-        from fastrank.comparisons.intervals import rank_intervals
-
-        report = rank_intervals(report, **given)
+        report = fr.rank_intervals(report, **given)
     sink.emit(report, sink.drawing_top(plot if view else report.plot))

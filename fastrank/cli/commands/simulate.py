@@ -2,8 +2,9 @@ from typing import Annotated
 
 import typer
 
+import fastrank as fr
 from fastrank.cli.method_flags import MethodFlags
-from fastrank.cli.shared import Device, Scheduler, Seed, Threads, command, parse_count
+from fastrank.cli.shared import Device, MethodName, Scheduler, Seed, Threads, command, parse_count
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
@@ -16,9 +17,7 @@ def simulate(
     steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
     seed: Seed = 0,
     threads: Threads = None,
-    method: Annotated[
-        str, typer.Option("--method", "-m", metavar="NAME", help="Any method that is a chain.")
-    ] = "random-walk",
+    method: MethodName = "random-walk",
     device: Device = "cpu",
     scheduler: Scheduler = None,
     view: Annotated[
@@ -26,13 +25,11 @@ def simulate(
     ] = None,
 ) -> None:
     """Rank by real random walkers, beside the exact answer."""
-    from fastrank import walkers
-
     count = parse_count("--steps", steps)
     view = sink.view(view, ("shares", "error"))
     games = source.load()
     sink.check(games)
-    result = walkers.simulate(
+    result = fr.simulate(
         games,
         steps=count,
         seed=seed,

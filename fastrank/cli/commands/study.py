@@ -2,8 +2,9 @@ from typing import Annotated, Any
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
-from fastrank.cli.method_flags import parse_grid, parse_options
+from fastrank.cli.method_flags import MethodList, parse_grid, parse_methods, parse_options
 from fastrank.cli.shared import Scheduler, Threads, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source, parse_years
@@ -15,16 +16,7 @@ _TABLES = ("summary", "seasons", "grid", "differences", "calibration", "predicti
 def study(
     source: Source,
     sink: Sink,
-    methods: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--method",
-            "--methods",
-            "-m",
-            metavar="NAME,...",
-            help='Methods, or all; or one with its own options: "least-squares carry=0.6,0.8".',
-        ),
-    ] = None,
+    methods: MethodList = None,
     p: Annotated[
         str | None,
         typer.Option("--p", "-p", metavar="FROM:TO:COUNT", help="A grid of p to search."),
@@ -63,14 +55,17 @@ def study(
     from fastrank.base import checks
     from fastrank.results.report import Table
     from fastrank.running.chunks import connected
-    from fastrank.studies.run import study as run
 
     checks.choice("--table", table or _TABLES[0], _TABLES)
     if (view or team) and sink.plot is None:
         raise InputError("--view and --team choose what --plot draws; add --plot FILE")
     if view and team:
         raise InputError("choose one of --view and --team")
-    entrants = [entrant for text in methods or ["random-walk"] for entrant in _entrants(text)]
+    entrants = [
+        entrant
+        for text in methods or ["random-walk"]
+        for entrant in parse_methods(text, parse_grid)
+    ]
     grid = parse_options([*(assignments or ()), *([f"p={p}"] if p else ())], parse_grid)
     # Other seasons stay in, since a method may start from the one before.
     games = replace(source, season=None).load()
@@ -78,7 +73,7 @@ def study(
     for name in team or ():
         games.listing[name]
     with connected(scheduler) as client:
-        result = run(
+        result = fr.study(
             games,
             methods=entrants,
             grid=grid,
@@ -104,9 +99,3 @@ def study(
     else:
         frame = getattr(result, "by_season" if table == "seasons" else table or "")()
         sink.emit(Table(frame, result.title, result.notes, result.formats), draw)
-
-
-def _entrants(text: str) -> list[tuple[str, dict[str, Any]]]:
-    names = [word for word in text.split() if "=" not in word]
-    options = parse_options([word for word in text.split() if "=" in word], parse_grid)
-    return [(name, options) for name in ",".join(names).split(",") if name]

@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 import typer
 
+import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags, parse_grid
 from fastrank.cli.shared import Device, Threads, command, parse_count
@@ -52,7 +53,6 @@ def sweep(
     import csv
 
     from fastrank.sweeps.ratings import require_room
-    from fastrank.sweeps.sweep import sweep as run
     from fastrank.sweeps.table import find_team, vote_settings
 
     if summary + (in_top is not None) + (swap is not None) > 1:
@@ -73,7 +73,7 @@ def sweep(
     grid = parse_grid("p", p, lambda count: require_room(count, len(games.teams)))
     if isinstance(grid, str):
         raise InputError(f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {p!r}")
-    result = run(
+    result = fr.sweep(
         games,
         p=grid,
         method=method,

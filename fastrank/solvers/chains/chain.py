@@ -7,6 +7,7 @@ import numpy as np
 
 from fastrank.base import checks
 from fastrank.games import Games
+from fastrank.solvers.pairs import group_sums
 
 CLOCKS = ("rate", "step")
 
@@ -42,8 +43,4 @@ class Chain:
 
 def normalised(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Values (teams on the last axis) scaled to sum to 1 in each group."""
-    if not groups.any():
-        return values / values.sum(axis=-1, keepdims=True)
-    order = np.argsort(groups, kind="stable")
-    starts = groups[order].searchsorted(np.arange(groups.max() + 1))
-    return values / np.add.reduceat(values[..., order], starts, axis=-1)[..., groups]
+    return values / group_sums(values, groups)
