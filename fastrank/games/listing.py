@@ -33,6 +33,7 @@ class GameList:
     sources: tuple[str, ...] = ()  # the files read, so that no output overwrites one
     aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by `name_key`
     undated: str = ""  # why the source's dates were not taken, if it had any
+    layout: str = ""  # the name of the sources' layout, if they share one
     strengths: Mapping[Name, float] | None = None  # the truth, in a synthetic league
 
     @cached_property

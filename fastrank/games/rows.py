@@ -31,6 +31,7 @@ _COLUMNS: dict[str, tuple[Any, Any]] = {
     "away_conference": (np.int32, -1),
     "home_outsider": (np.bool_, False),
     "away_outsider": (np.bool_, False),
+    "row": (np.int32, 0),
 }
 _TYPES = {name: np.dtype(dtype) for name, (dtype, _) in _COLUMNS.items()}
 
@@ -56,6 +57,7 @@ class Rows:
     away_conference: np.ndarray
     home_outsider: np.ndarray
     away_outsider: np.ndarray
+    row: np.ndarray  # the index among its source's data rows, counted on across several sources
 
     def __post_init__(self) -> None:
         shape = (len(self.home),)
@@ -70,6 +72,8 @@ class Rows:
     def of(cls, **given: np.ndarray) -> "Rows":
         """Rows from the columns that a source has; the rest are unknown."""
         size = len(given["home"])
+        if "row" not in given:
+            given["row"] = np.arange(size, dtype=np.int32)
         absent = {
             name: np.full(size, blank, dtype) if blank else np.zeros(size, dtype)
             for name, (dtype, blank) in _COLUMNS.items()

@@ -46,7 +46,7 @@ def read_days(sheet: Sheet) -> np.ndarray:
         return parse_day(text, bool(day_first)).toordinal() - _EPOCH
 
     days = sheet.parse("date", day_number, "a date", _NOT_A_DAY, np.int64).view("datetime64[D]")
-    return np.full_like(days, "NaT") if day_first is None else days
+    return np.full_like(days, np.datetime64("NaT", "D")) if day_first is None else days
 
 
 def _is_utc_time(text: str) -> bool:
@@ -118,7 +118,7 @@ def _settle_order(sheet: Sheet) -> bool | None:
         rows = sorted(int(column.map(text.__eq__).argmax()) for text in (by_day, by_month))
         raise InputError(
             f"{sheet.where(rows[1])}: {column[rows[1]]!r} has day and month in the other order "
-            f"from {column[rows[0]]!r} in {sheet.table.unit} {sheet.lines[rows[0]]}"
+            f"from {column[rows[0]]!r} in {sheet.line(rows[0])}"
         )
     if by_day or by_month:
         return bool(by_day)

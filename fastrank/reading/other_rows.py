@@ -26,7 +26,9 @@ def drop_other_rows(sheet: Sheet, titles: int) -> None:
             lines = some([sheet.lines[row] for row in rows[remark].tolist()], 3)
             count = counted(remark.sum(), "row")
             skipped.append(f"{count} with no game ({sheet.table.unit} {lines})")
-        sheet.drop(rows[(filled == 0) | header | remark])
+        kept = np.ones(len(sheet), bool)
+        kept[rows[(filled == 0) | header | remark]] = False
+        sheet.take(kept)
     if skipped:
         sheet.note(f"skipped {' and '.join(skipped)}")
     if not len(sheet):

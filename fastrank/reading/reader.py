@@ -162,9 +162,11 @@ def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
 
 def _combine(sheets: list[Sheet]) -> Reading:
     spellings: list[str] = []
-    parts = []
+    parts, rows_before = [], 0
     for sheet in sheets:
         arrays = interpret(sheet)
+        arrays["row"] = sheet.data_rows + rows_before
+        rows_before += len(sheet.lines)
         if spellings:
             arrays |= {side: arrays[side] + len(spellings) for side in ("home", "away")}
         spellings += [text for side in sheet.sides for text in sheet.columns[side].texts]
@@ -179,11 +181,13 @@ def _combine(sheets: list[Sheet]) -> Reading:
         index = int(ends.searchsorted(row, "right"))
         return sheets[index].where(int(row - ends[index] + sizes[index]))
 
+    layouts = [name for name in LAYOUTS if any(LAYOUTS[name] is sheet.layout for sheet in sheets)]
     games = build_games(
         spellings,
         rows,
         where,
         conferences=conferences,
+        layout=layouts[0] if len(layouts) == 1 else "",
         source_notes=tuple(note for sheet in sheets for note in sheet.notes),
         undated=next((sheet.undated for sheet in sheets if sheet.undated), ""),
         sources=tuple(dict.fromkeys(path for sheet in sheets for path in sheet.sources)),

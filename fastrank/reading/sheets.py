@@ -48,7 +48,7 @@ class Sheet:
     places: dict[str, int]  # each role's column, from 0
     headers: dict[str, str]  # each role's header, as the file spells it
     columns: dict[str, Column]
-    lines: Sequence[int] | np.ndarray
+    lines: Sequence[int]  # of all the table's data rows
     sides: tuple[str, str]  # the roles of the two teams
     mapped: frozenset[str] = frozenset()  # the roles that the user assigned
     day_first: bool | None = None
@@ -58,15 +58,24 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     undated: str = ""  # why dates were left out
+    kept: np.ndarray | None = None  # which of the data rows the columns hold; None for all
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.lines if self.kept is None else self.kept)
 
     def __contains__(self, role: str) -> bool:
         return role in self.columns
 
+    @property
+    def data_rows(self) -> np.ndarray:
+        """Each row's index among the table's data rows."""
+        return np.arange(len(self), dtype=np.int32) if self.kept is None else self.kept
+
+    def line(self, row: int) -> str:
+        return f"{self.table.unit} {self.lines[row if self.kept is None else self.kept[row]]}"
+
     def where(self, row: int) -> str:
-        return f"{self.table.name}, {self.table.unit} {self.lines[row]}"
+        return f"{self.table.name}, {self.line(row)}"
 
     def note(self, text: str) -> None:
         self.notes.append(f"{self.table.name}: {text}.")
@@ -123,12 +132,7 @@ class Sheet:
             column = self.columns[role]
             self.columns[role] = Column([change(text) for text in column.texts], column.codes)
 
-    def drop(self, rows: np.ndarray) -> None:
-        if len(rows):
-            kept = np.ones(len(self), bool)
-            kept[rows] = False
-            lines = self.lines
-            if isinstance(lines, range):
-                lines = np.arange(lines.start, lines.stop)
-            self.columns = {role: column.take(kept) for role, column in self.columns.items()}
-            self.lines = np.asarray(lines)[kept]
+    def take(self, rows: np.ndarray) -> None:
+        """Go on with these rows alone, given as indices or as a mask."""
+        self.columns = {role: column.take(rows) for role, column in self.columns.items()}
+        self.kept = self.data_rows[rows]

@@ -138,3 +138,19 @@ def test_no_output_lands_on_a_file_that_was_read(cli, write):
         done = cli("inspect", games, "--aliases", aliases, "--output", target)
         assert done.returncode == 1
         assert "one of the input files" in done.stderr
+
+
+def test_each_game_knows_its_row_in_the_source(write):
+    first = write(HEADER + ROWS[0] + "\n" + HEADER + ROWS[1] + "\n")
+    games = fr.read([first, FRAME])
+    assert games.rows.row.tolist() == [0, 3, 5, 6, 7]
+    whole = pl.concat([pl.read_csv(first)["home"], FRAME["home"]])
+    assert whole[games.rows.row].to_list() == [games.names[team] for team in games.rows.home]
+    assert fr.Games.from_results([1, 2, 3], [2, 3, 1]).played.row.tolist() == [0, 1, 2]
+
+
+def test_games_know_their_layout(write):
+    soccer = write("Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\nE0,09/08/19,Ash,Elm,4,1\n")
+    layouts = [fr.read(source).layout for source in (soccer, FRAME, [soccer, FRAME])]
+    assert layouts == ["football-data", "table", ""]
+    assert fr.Games.from_results(["A"], ["B"]).layout == ""
