@@ -1,5 +1,6 @@
 """Finding a team by name."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -9,10 +10,19 @@ from .errors import InputError
 
 Name = str | int
 
+_BETWEEN_DIGITS = re.compile(r"[ _](?<=\d.)[ _]*(?=\d)")
+
 
 def name_key(name: object) -> str:
-    """Names that differ only in case or spaces have the same key."""
-    return "".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    """Names that differ only in case, spaces or underscores have the same key."""
+    return fold(" ".join(unicodedata.normalize("NFC", str(name)).split()))
+
+
+def fold(text: str) -> str:
+    """The key of tidy text. A gap between digits counts: run_1_12 is not run_11_2."""
+    if " " not in text and "_" not in text:
+        return text.casefold()
+    return _BETWEEN_DIGITS.sub("\t", text).casefold().replace(" ", "").replace("_", "")
 
 
 class Directory:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fastrank.base.names import Name
+from fastrank.base.names import Name, fold
 
 
 def merge_spellings(
@@ -23,7 +23,7 @@ def merge_spellings(
     names = np.array(list(map(_tidy, place)), object)
     keys: list[Any] = names.tolist()
     if not all(isinstance(name, int) for name in place):
-        keys = [str(name).casefold().replace(" ", "") for name in keys]  # `name_key`, once tidy
+        keys = fold("\n".join(map(str, keys))).split("\n")  # every `name_key` at once
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__), int)
     ordered = np.array(keys, object)[order]
     starts = np.ones(len(order), bool)

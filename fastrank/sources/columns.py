@@ -66,6 +66,13 @@ def as_categories(index: int) -> pl.Expr:
     return pl.nth(index).cast(pl.String).cast(own).alias(str(index))
 
 
+def as_text(value: object) -> str:
+    """One missing value turns a column of integers into floats, so 3.0 is "3"."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).strip()
+
+
 def is_missing(text: str) -> bool:
     """Whether a cell that is not a name says nothing."""
     return text.lower() in _MISSING

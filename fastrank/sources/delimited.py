@@ -2,11 +2,10 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,23 +16,14 @@ from fastrank.base.checks import check_size
 from fastrank.base.errors import InputError
 
 from .columns import Column, as_categories
-from .files import MAX_LINE_BYTES
+from .files import MAX_LINE_BYTES, check_lines
+from .forks import is_forked
 
 HEAD_ROWS = 40  # a header must stand among these
 _SEPARATORS = "\t;,|"
 _COUNTING_BLOCK = 2**18
 # Below this the csv module is done before Polars has started its threads.
-_polars_from_bytes: float = 2**18
-
-
-def _avoid_polars() -> None:
-    """Polars waits for ever on threads that a forked child does not have."""
-    global _polars_from_bytes
-    _polars_from_bytes = float("inf")
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_avoid_polars)
+_POLARS_FROM_BYTES = 2**18
 
 
 class Cells(NamedTuple):
@@ -48,10 +38,15 @@ class RawTable:
     head: list[list[str]]  # the first rows, stripped
     path: str | None = None
     notes: tuple[str, ...] = ()
+    elsewhere = ""  # where else to look, if the table is not what was wanted
     unit = "row"
     is_labelled = False  # true for a frame, whose head is its column names
     first_line = 1  # the number of the head's first row
     ends_cleanly = True  # false for text whose last line has no ending
+
+    def sample(self, start: int) -> list[list[str]]:
+        """The first few cells of each column, from row `start` down."""
+        return [list(cells[1:]) for cells in zip_longest(*self.head[start - 1 :], fillvalue="")]
 
     def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
         """These columns, in rising order, from row `start` down. No row may exceed `width`."""
@@ -68,6 +63,7 @@ class TextTable(RawTable):
     unit = "line"
 
     def __init__(self, name: str, text: bytes) -> None:
+        check_lines(text, name)
         self.name, self._text = name, text
         self.ends_cleanly = text.endswith(b"\n")
         self._line_count = _count_lines(text)
@@ -116,7 +112,7 @@ class TextTable(RawTable):
     def _one_row_a_line(self, indices: list[int], skip: int) -> Cells | None:
         """The usual, strictly quoted case of a large file, which Polars reads; None for others."""
         loosely_quoted = any(f'{self._separator} "' in line for line in self.first_lines)
-        if len(self._text) < _polars_from_bytes or loosely_quoted:
+        if len(self._text) < _POLARS_FROM_BYTES or loosely_quoted or is_forked():
             return None
         quoted = b'"' in self._text
         try:

@@ -12,9 +12,11 @@ from typing import IO, Any
 import charset_normalizer
 
 from fastrank.base.errors import InputError
+from fastrank.base.wording import some
 
 MAX_BYTES = 2**31
 MAX_LINE_BYTES = 100_000
+ZIP_MARK = b"PK\x03\x04"
 _LONE_RETURN = re.compile(rb"\r(?![\r\n])")
 _CHUNK = 2**22
 _TIMEOUT_SECONDS = 30
@@ -25,7 +27,7 @@ def is_url(name: str) -> bool:
 
 
 def load(location: str | IO[Any], name: str) -> bytes:
-    """Everything in a path, a URL, "-" or an open file, with gzip undone."""
+    """Everything in a path, a URL, "-" or an open file, with gzip or a zip of one file undone."""
     try:
         if not isinstance(location, str):
             data = _drain(location, name)
@@ -40,6 +42,8 @@ def load(location: str | IO[Any], name: str) -> bytes:
                 data = file.read() if size else _drain(file, name)
         if data.startswith(b"\x1f\x8b"):
             data = _unpack(data, name)
+        if data.startswith(ZIP_MARK):
+            data = _unzip(data, name)
     except InputError:
         raise
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -69,17 +73,21 @@ def as_utf8(data: bytes, name: str) -> bytes:
     text = text.removeprefix(codecs.BOM_UTF8)
     if b"\r" in text and _LONE_RETURN.search(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    _check_lines(text, name)
     return text
 
 
 def _download(url: str) -> bytes:
     import http.client
     import urllib.error
+    import urllib.parse
     import urllib.request
 
+    # As a browser does: escape spaces and accents, and leave alone what is escaped already.
+    scheme, host, *rest = urllib.parse.urlsplit(url.strip())
+    escaped = (urllib.parse.quote(part, safe="%/:=&?~+!$,;'@()*[]") for part in rest)
+    address = urllib.parse.urlunsplit((scheme, host.encode("idna").decode(), *escaped))
     try:
-        request = urllib.request.Request(url, headers={"User-Agent": "fastrank"})
+        request = urllib.request.Request(address, headers={"User-Agent": "fastrank"})
         with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
             check_bytes(getattr(response, "length", None) or 0, url)
             data = _drain(response, url)
@@ -105,6 +113,27 @@ def _unpack(packed: bytes, name: str) -> bytes:
     return _drain(stream, name)
 
 
+def _unzip(packed: bytes, name: str) -> bytes:
+    """The archive's one file. A spreadsheet is a zip too, and comes back as it is."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            check_bytes(sum(member.file_size for member in archive.infolist()), name)
+            inside = archive.namelist()
+            if "[Content_Types].xml" in inside or "mimetype" in inside:
+                return packed
+            inside = [each for each in inside if not re.search(r"/$|(^|/)(\.|__MACOSX)", each)]
+            if len(inside) != 1:
+                raise InputError(
+                    f"{name} holds {some(inside) or 'nothing'}; unpack the file to read"
+                )
+            with archive.open(inside[0]) as file:
+                return _drain(file, name)
+    except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is not a readable spreadsheet or zip file: {error}") from None
+
+
 def _drain(stream: Any, name: str) -> bytes:
     kept = io.BytesIO()
     while chunk := stream.read(_CHUNK):
@@ -118,7 +147,7 @@ def check_bytes(size: int, name: str) -> None:
         raise InputError(f"{name} is past the limit of {MAX_BYTES:,} bytes")
 
 
-def _check_lines(text: bytes, name: str) -> None:
+def check_lines(text: bytes, name: str) -> None:
     start = 0
     while len(text) - start > MAX_LINE_BYTES:
         end = text.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)

@@ -17,5 +17,5 @@ def write(tmp_path):
 @pytest.fixture(params=[0, float("inf")], ids=["polars", "csv"])
 def read(write, request, monkeypatch):
     """Reads text, once with the parser for large files and once with that for small ones."""
-    monkeypatch.setattr(delimited, "_polars_from_bytes", request.param)
+    monkeypatch.setattr(delimited, "_POLARS_FROM_BYTES", request.param)
     return lambda content, **options: fr.read(write(content), **options)

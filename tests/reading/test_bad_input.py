@@ -186,7 +186,7 @@ def test_any_input_gives_games_or_an_input_error(content):
             reader(io.BytesIO(content))
     outcomes = []
     for threshold in (0, float("inf")):
-        parser = mock.patch.object(delimited, "_polars_from_bytes", threshold)
+        parser = mock.patch.object(delimited, "_POLARS_FROM_BYTES", threshold)
         with parser, contextlib.suppress(fr.InputError):
             games = fr.read(io.BytesIO(content))
             # The two parsers keep different parts of a misquoted name.
