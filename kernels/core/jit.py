@@ -4,6 +4,7 @@ Kernels are serial and release the GIL; the API runs them in chunks on a thread 
 `parallel=True` aborts when two threads call it, and kills forked children.
 """
 
+import contextlib
 import functools
 import hashlib
 import re
@@ -12,6 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from .cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,11 +53,10 @@ def subroutine(function: F) -> F:
 def _compile(function: F, fastmath: set[str] | bool) -> F:
     # Numba names cache files after the function and notices edits to its own file only.
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))
-    jit = functools.partial(numba.njit, nogil=True, fastmath=fastmath, **_ALWAYS)
-    try:
-        return cast(F, jit(cache=True)(function))
-    except RuntimeError:  # no writable folder for the cache
-        return cast(F, jit()(function))
+    compiled = numba.njit(function, nogil=True, fastmath=fastmath, **_ALWAYS)
+    with contextlib.suppress(RuntimeError):  # no writable folder for the cache
+        compiled._cache = CheckedCache(function)  # in place of `cache=True`
+    return cast(F, compiled)
 
 
 @functools.cache
