@@ -1,9 +1,10 @@
-"""Files that appear whole or not at all."""
+"""Files that appear whole or not at all, and clear errors where they cannot be written."""
 
 import contextlib
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
@@ -24,11 +25,34 @@ def check_target(path: Path, inputs: Iterable[str | os.PathLike[str]] = ()) -> N
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is complete."""
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with path.open("wb") as stream:
-            yield stream
-        return
-    target = path.resolve()
+    with _writing(path):
+        is_stream = path.exists() and not path.is_file()  # a pipe or a device cannot be replaced
+        with path.open("wb") if is_stream else _draft_of(path.resolve()) as file:
+            yield file
+
+
+@contextlib.contextmanager
+def standard_output() -> Iterator[IO[bytes]]:
+    """Standard output, always buffered: under `python -u` a write may stop short in silence."""
+    if sys.stdout is None:
+        raise InputError("cannot write standard output: it is closed")
+    with _writing("standard output"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        sys.stdout.flush()
+        yield stream
+
+
+@contextlib.contextmanager
+def _writing(place: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        pass  # the reader, such as `head`, has seen enough
+    except OSError as error:
+        raise InputError(f"cannot write {place}: {error.strerror or error}") from None
+
+
+@contextlib.contextmanager
+def _draft_of(target: Path) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".fastrank-{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -38,7 +62,5 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)

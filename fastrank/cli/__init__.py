@@ -15,7 +15,10 @@ def main() -> None:
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     try:
-        app(prog_name="fastrank")
+        try:
+            app(prog_name="fastrank")
+        finally:
+            _flush_output()
     except FastrankError as error:
         tell(f"error: {error}")
         sys.exit(1)
@@ -23,5 +26,16 @@ def main() -> None:
         tell("error: out of memory")
         sys.exit(1)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except OSError as error:
+        tell(f"error: {error}")
         sys.exit(1)
+
+
+def _flush_output() -> None:
+    """Meet a failed write now, and not again with a traceback as Python exits."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -1,6 +1,5 @@
 """The options that say where a command's result goes."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -59,14 +58,10 @@ class Sink:
 
     def emit(self, report: Report, draw: "Callable[[], Figure] | None" = None) -> None:
         """Data to standard output or the file, notes to standard error, and then the plot."""
-        from fastrank.base.files import atomic_file
+        from fastrank.base.files import atomic_file, standard_output
 
-        if self.output is None:
-            self._write(report, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-        else:
-            with atomic_file(self.output) as file:
-                self._write(report, file)
+        with standard_output() if self.output is None else atomic_file(self.output) as file:
+            self._write(report, file)
         for note in report.notes:
             tell(note)
         if self.plot is not None:

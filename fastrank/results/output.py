@@ -1,7 +1,7 @@
 """Results as CSV, JSON and Parquet."""
 
 import io
-from typing import IO, cast
+from typing import IO
 
 import polars as pl
 
@@ -10,13 +10,16 @@ _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def write_frame(frame: pl.DataFrame, format: str, file: IO[bytes]) -> None:
+    # Polars would turn a closed pipe or a full disk into errors of its own, so it writes to memory.
+    content = io.BytesIO()
     if format == "csv":
-        _inert(frame).write_csv(file)
+        _inert(frame).write_csv(content)
     elif format == "json":
-        frame.write_json(cast(io.IOBase, file))
-        file.write(b"\n")
+        frame.write_json(content)
+        content.write(b"\n")
     else:
-        frame.write_parquet(file)
+        frame.write_parquet(content)
+    file.write(content.getbuffer())
 
 
 def _inert(frame: pl.DataFrame) -> pl.DataFrame:
