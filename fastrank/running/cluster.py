@@ -1,9 +1,11 @@
-"""The chunks of `parallel.run_chunks`, on a Dask cluster."""
+"""The chunks of `run_chunks`, on a Dask cluster."""
 
 import contextlib
 import pickle
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 from fastrank.base.errors import InputError
@@ -12,6 +14,7 @@ from .queueing import in_order
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 20
+_CHECK_SECONDS = 0.5
 _LEAST_AHEAD = 8
 
 
@@ -40,15 +43,18 @@ def open_cluster(client: Any) -> Iterator[Any]:
 def run_on_cluster(
     work: Callable[[Any, Any], Any], shared: Any, chunks: Iterable[Any], client: Any
 ) -> Iterator[Any]:
-    with open_cluster(client) as cluster:
+    with open_cluster(client) as cluster, ThreadPoolExecutor(1) as fetcher:
         from distributed import KilledWorker
         from distributed.client import FutureCancelledError
 
-        if not cluster.nthreads():
-            try:
-                cluster.wait_for_workers(1, timeout=_WORKER_SECONDS)
-            except TimeoutError:
-                raise InputError("the Dask scheduler has no workers") from None
+        def result_of(future: Any) -> Any:
+            """Dask would wait for ever for a new worker, so another thread does the waiting."""
+            fetched = fetcher.submit(future.result)
+            while not wait([fetched], _CHECK_SECONDS).done:
+                _await_a_worker(cluster, "the Dask cluster lost its last worker")
+            return fetched.result()
+
+        _await_a_worker(cluster, "the Dask scheduler has no workers")
         ahead = max(_LEAST_AHEAD, 2 * sum(cluster.nthreads().values()))
         # A task's result, unlike scattered data, is made again if its worker dies.
         held = cluster.submit(_Sealed(shared).open, key=f"shared-{uuid.uuid4().hex}")
@@ -57,9 +63,25 @@ def run_on_cluster(
                 lambda chunk: cluster.submit(_run, work, held, _Sealed(chunk), pure=False),
                 chunks,
                 ahead,
+                result_of,
             )
         except (KilledWorker, FutureCancelledError) as error:
             raise InputError(f"the Dask cluster could not finish the run: {error}") from None
+
+
+def _await_a_worker(cluster: Any, trouble: str) -> None:
+    deadline = time.monotonic() + _WORKER_SECONDS
+    while not _has_workers(cluster):
+        if time.monotonic() > deadline:
+            raise InputError(f"{trouble}, and none came in {_WORKER_SECONDS} seconds")
+        time.sleep(_CHECK_SECONDS)
+
+
+def _has_workers(cluster: Any) -> bool:
+    with contextlib.suppress(OSError):
+        if cluster.status == "running":
+            return bool(cluster.nthreads())
+    raise InputError("the Dask scheduler was lost")
 
 
 class _Sealed:

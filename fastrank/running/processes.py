@@ -1,7 +1,12 @@
 """Chunks that are mostly Python, which threads cannot run side by side, on worker processes."""
 
+import contextlib
 import multiprocessing
+import os
 import pickle
+import signal
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
 from typing import Any
@@ -12,8 +17,7 @@ from .chunks import Chunk, Result, Shared, run_chunks, thread_count
 from .queueing import in_order
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
-
-
+_WATCH_SECONDS = 0.2
 # Ratings of a season, at a millisecond each. A worker takes over a second to load its libraries.
 _CALLS_TO_REPAY = 4000
 
@@ -42,7 +46,11 @@ def run_python_chunks(
 
     workers = min(count, 2 + int(calls / 1000))
     pool = loky.get_reusable_executor(
-        workers, env=_ONE_THREAD, initializer=_ignore_ctrl_c, reuse=False if fresh else "auto"
+        workers,
+        env=_ONE_THREAD,
+        initializer=_serve,
+        initargs=(os.getpid(),),
+        reuse=False if fresh else "auto",
     )
     try:
         yield from in_order(lambda chunk: pool.submit(work, shared, chunk), chunks, 2 * workers)
@@ -64,7 +72,17 @@ def send_by_value(module: ModuleType | None) -> None:
         cloudpickle.register_pickle_by_value(module)
 
 
-def _ignore_ctrl_c() -> None:
-    import signal
-
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it even if that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+
+
+def _exit_after(pid: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_WATCH_SECONDS)
+    os._exit(1)

@@ -7,13 +7,18 @@ from itertools import islice
 from typing import Any
 
 
-def in_order(submit: Callable[[Any], Any], chunks: Iterable[Any], ahead: int) -> Iterator[Any]:
+def in_order(
+    submit: Callable[[Any], Any],
+    chunks: Iterable[Any],
+    ahead: int,
+    result_of: Callable[[Any], Any] = lambda future: future.result(),
+) -> Iterator[Any]:
     """Results of the futures that `submit` makes, keeping `ahead` of them going."""
     waiting = iter(chunks)
     running = collections.deque(map(submit, islice(waiting, ahead)))
     try:
         while running:
-            result = running[0].result()
+            result = result_of(running[0])
             running.popleft()
             running.extend(map(submit, islice(waiting, 1)))
             yield result

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import fastrank as fr
+from fastrank.running.chunks import run_chunks
 from tests.leagues import seasons
 
 distributed = pytest.importorskip("distributed")
@@ -97,6 +98,18 @@ def test_a_cluster_that_loses_its_scheduler_is_a_clear_error():
         threading.Timer(2, cluster.close).start()
         with pytest.raises(fr.InputError, match="Dask"):
             fr.simulate(fr.synthetic(8), steps=1e13, client=cluster.scheduler_address)
+
+
+def test_a_cluster_that_loses_its_last_worker_is_a_clear_error(monkeypatch):
+    monkeypatch.setattr("fastrank.running.cluster._WORKER_SECONDS", 1)
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", **LOOPBACK
+    ) as cluster:
+        results = run_chunks(pow, 2, range(100), client=cluster.scheduler_address)
+        assert next(results) == 1
+        cluster.sync(cluster.workers[0].close)
+        with pytest.raises(fr.InputError, match="lost its last worker"):
+            list(results)
 
 
 def test_threads_cannot_be_set_for_a_cluster(client):
