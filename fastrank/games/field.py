@@ -97,7 +97,7 @@ def settle_field(games: GameList) -> Field:
 
 def repeats(rows: Rows) -> np.ndarray:
     """How many games each row stands for: whole-number weights are counts, others are not."""
-    return rows.weight if (rows.weight == np.rint(rows.weight)).all() else np.ones(len(rows))
+    return np.where(rows.weight == np.rint(rows.weight), rows.weight, 1)
 
 
 def recency(rows: Rows, half_life: float) -> np.ndarray:

@@ -24,6 +24,7 @@ from .rows import Rows, Stage
 from .seasons import chosen_seasons
 from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
 
+_POOLED_GAME = 0.4
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
 Members = Iterable[Name] | str | os.PathLike[str]
 
@@ -288,7 +289,7 @@ class Games(GameList):
     @cached_property
     def records(self) -> np.ndarray:
         """Each team's wins, losses and ties, as three columns."""
-        result, count = self.played.result, repeats(self.played)
+        result, count = self.played.result, self.counts
         won, lost, tied = (count * (result == value) for value in (1, 0, 0.5))
         columns = self.totals(won, lost), self.totals(lost, won), self.totals(tied, tied)
         return np.stack(columns, axis=1).astype(np.int64)
@@ -319,13 +320,27 @@ class Games(GameList):
         self.require_dates("half_life")
         return replace(self, half_life=days)
 
-    @cached_property
+    @property
     def weights(self) -> np.ndarray:
         """What each played game counts for."""
         rows = self.played
         return (
             rows.weight if self.half_life is None else rows.weight * recency(rows, self.half_life)
         )
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many games each played row stands for."""
+        return repeats(self.played)
+
+    @cached_property
+    def evidence(self) -> np.ndarray:
+        """`counts`, less what has faded. A pool is many teams, so a game against it tells less."""
+        rows, count = self.played, self.counts
+        if self.field.pooled:
+            pool = np.maximum(rows.home, rows.away) == len(self.teams) - 1
+            count = count * np.where(pool, _POOLED_GAME, 1)
+        return count if self.half_life is None else count * recency(rows, self.half_life)
 
     @cached_property
     def nodes(self) -> np.ndarray:

@@ -4,7 +4,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, overload
 
 import numpy as np
@@ -125,8 +125,8 @@ class Method:
         remarks = ranking.remarks
         if not self.takes_weights and (games.played.weight != 1).any():
             remarks += (f"{self.name} does not declare takes_weights, so it may ignore weights.",)
-        return replace(
-            ranking, method=self.name, settings=settings, rated_by=self.function, remarks=remarks
+        return ranking.labelled(
+            method=self.name, settings=settings, rated_by=self.function, remarks=remarks
         )
 
 

@@ -44,7 +44,7 @@ class MarginRanking(PointsRanking):
         replay = from_margins(
             self.games, collapsed(self.games.played.margin, self.beyond), self.belief
         )
-        (slope,), (noise,) = regression(self.games, self.values, replay)
+        _, (slope,), (noise,) = regression(self.games, self.values, replay)
         # Ratings that nothing shrinks are too far apart: only the share `slope` of a gap recurs.
         sigma = float(noise / min(slope, 1))
         return replace(

@@ -23,6 +23,7 @@ LN_MLRMC_A, LN_MLRMC_B = 0.3625, -0.1796
 CAP, WIN_SHARE = 21.0, 0.2
 WIDE_MARGIN = 5.0  # the constants above suit margins at least this wide on average
 _WIDE_MARGIN_SLOPES = (*(a for a, _ in SPORTS.values()), MLRMC_A, LN_MLRMC_A)
+_TOO_NARROW = "These constants suit wider margins; fit_lrmc finds your sport's own."
 _WIDEST_LOGIT = 27.0  # no share is below 2e-12, so that a rout cannot cut the chain apart
 
 
@@ -197,13 +198,10 @@ def _rank(
     clock: str,
     half_life: float | None,
 ) -> ChainRanking:
-    narrow = (
-        constants[0] in _WIDE_MARGIN_SLOPES and np.abs(games.played.margin).mean() < WIDE_MARGIN
-    )
-    remarks = ["These constants suit wider margins; fit_lrmc finds your sport's own."] * bool(
-        narrow
-    )
-    return rank_chain(games.faded(half_life), partial(_split, share, constants), clock, remarks)
+    games = games.faded(half_life)
+    narrow = np.abs(games.played.margin).sum() < WIDE_MARGIN * len(games)
+    remarks = [_TOO_NARROW] if narrow and constants[0] in _WIDE_MARGIN_SLOPES else []
+    return rank_chain(games, partial(_split, share, constants), clock, remarks)
 
 
 def _split(

@@ -17,12 +17,12 @@ class Prior:
     """The strengths of teams before they have played."""
 
     points: Mapping[str, float] = field(default_factory=dict)  # by `name_key`
-    newcomer: Number = 0.0  # for a team that it does not name
+    newcomer: float = 0.0  # for a team that it does not name
     variance: float = 0.0
 
     def of(self, teams: Sequence[Name]) -> np.ndarray:
         if not self.points:
-            return self.newcomer + np.zeros(len(teams))
+            return np.full(len(teams), self.newcomer)
         return np.array([self.points.get(name_key(team), self.newcomer) for team in teams], float)
 
 
@@ -45,7 +45,8 @@ class Odds:
 
     def among(self, nodes: np.ndarray, names: Sequence[Name]) -> Self:
         """The odds of these teams, in this order. One whose node is -1 plays at its prior."""
-        strength = np.where(nodes < 0, self.prior.of(names), self.strength.take(nodes, axis=-1))
+        strength, absent = self.strength.take(nodes, axis=-1), np.flatnonzero(nodes < 0)
+        strength[..., absent] = self.prior.of([names[at] for at in absent.tolist()])
         if self.variance is None:
             return replace(self, strength=strength)
         variance = np.where(nodes < 0, self.prior.variance, self.variance[nodes])
@@ -75,7 +76,7 @@ def expected_result(edge: np.ndarray, blind_draws: float = 0.0) -> np.ndarray:
     from scipy.special import ndtr
 
     chance = blind_draws / 2 + (1 - blind_draws) * ndtr(edge) if blind_draws else ndtr(edge)
-    return np.clip(chance, _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    return np.minimum(np.maximum(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
 
 
 def closeness(chance: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 
 from fastrank.base.errors import ConvergenceError
 from fastrank.games import Games
-from fastrank.games.field import repeats
 from fastrank.solvers.margins import Belief, fit_margins
 
 from .model import Odds, Prior, closeness, expected_result
@@ -20,7 +19,6 @@ _HOME_PULL = 25.0  # toward no edge, in games
 _HANDICAP_PULL, _BLIND_DRAWS_PULL = 3.0, 20.0  # toward none, in games
 _SCORING_TOLERANCE, _MOST_SCORING_STEPS = 1e-3, 200
 _SETTLED_DAYS = 12  # a team that began this much earlier than another is no newcomer
-_POOLED_GAME = 0.4  # a pool is many teams, so a game against it tells less
 _KNOWN: weakref.WeakKeyDictionary[Games, Odds] = weakref.WeakKeyDictionary()
 
 
@@ -37,12 +35,12 @@ def replay_of(games: Games) -> Odds:
 
 def from_margins(games: Games, margin: np.ndarray, belief: Belief) -> Odds:
     """A ridge regression toward the ratings of `belief`, as strong as the games call for."""
-    rows, count = games.played, game_counts(games)
+    rows, count = games.played, games.evidence
     handicap, start = 0.0, belief.ratings
-    if start is None:
+    if start is None and games.field.provisional.any():
         handicap = _handicap(games, margin, count)
         start = -handicap * games.field.provisional
-    surprise = margin - start[rows.home] + start[rows.away]
+    surprise = margin if start is None else margin - start[rows.home] + start[rows.away]
     pull = 1 / _share_of_strength(games, surprise, count) - 2
     belief = replace(
         belief, ratings=start, rating_pull=pull, home_pull=max(belief.home_pull, _HOME_PULL)
@@ -55,16 +53,9 @@ def from_margins(games: Games, margin: np.ndarray, belief: Belief) -> Odds:
     return with_draws(games, odds, blind=False)
 
 
-def game_counts(games: Games) -> np.ndarray:
-    """How many games each row is worth as evidence."""
-    rows = games.played
-    pooled = np.maximum(rows.home, rows.away) == len(games.teams) - games.field.pooled
-    return repeats(rows) * (games.weights / rows.weight) * np.where(pooled, _POOLED_GAME, 1)
-
-
 def _from_results(games: Games) -> Odds:
     """A probit regression under the same kind of prior, by Fisher scoring."""
-    rows, count = games.played, game_counts(games)
+    rows, count = games.played, games.evidence
     sides, outcome = (rows.home, rows.away, 1.0 - rows.neutral), 2 * rows.result - 1
     lead, lower = _handicap(games, outcome, count), games.field.provisional
     outcome += lead * (1.0 * lower[rows.home] - lower[rows.away])
@@ -111,7 +102,7 @@ def with_draws(games: Games, odds: Odds, *, blind: bool) -> Odds:
     rows = games.played
     if not (drawn := rows.result == 0.5).any():
         return odds
-    count = game_counts(games)
+    count = games.evidence
     close = closeness(expected_result(odds.edge(rows.home, rows.away, 1.0 - rows.neutral)))
     rate, usual = (np.average(each, weights=count) for each in (drawn, close))
     anyway = 0.0
@@ -133,7 +124,7 @@ def _share_of_strength(games: Games, outcome: np.ndarray, count: np.ndarray) -> 
     variance = (weighted * outcome).sum() / count.sum()
     if not variance:
         return _USUAL_SHARE
-    played, once = games.totals(count, count), count**2 / repeats(games.played)
+    played, once = games.totals(count, count), count**2 / games.counts
     squared = once * outcome**2
     products = games.totals(weighted, -weighted) ** 2 - games.totals(squared, squared)
     seen = (products / played).sum() / variance + _USUAL_SHARE * _USUAL_SHARE_PAIRS

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -68,6 +68,12 @@ class Ranking(Report):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", checked_values(self.games, self.values))
+
+    def labelled(self, **labels: object) -> Self:
+        """A copy with another method, settings or remarks. Unlike `replace`, it checks nothing."""
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__, **labels)
+        return other
 
     @cached_property
     def standings(self) -> Standings:

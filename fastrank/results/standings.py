@@ -59,7 +59,7 @@ def standings(
     behind = -values
     order, ranks, equal_to = shared_ranks(behind.argsort(), behind, slack, section, noisy)
     status = status[order]
-    ranks[status > 0] = 0
+    ranks[size - np.count_nonzero(status) :] = 0
     if idle := len(games.field.idle):
         at = size - games.field.pooled
         order = np.insert(order, at, size + np.arange(idle))

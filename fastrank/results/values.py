@@ -18,9 +18,9 @@ def checked_values(games: Games, given: Any) -> np.ndarray:
     if not isinstance(games, Games):
         raise InputError(f"a Ranking takes the Games first, not {type(games).__name__}")
     # A pandas Series that is merely numbered from 0 is an array, unless the teams are numbers too.
-    numbered = hasattr(getattr(given, "index", None), "step") and isinstance(games.teams[0], str)
-    if hasattr(given, "items") and not numbered:
-        given = _by_name(games, given)
+    if hasattr(given, "items"):
+        numbered = hasattr(getattr(given, "index", None), "step")
+        given = given if numbered and isinstance(games.teams[0], str) else _by_name(games, given)
     try:
         values = np.array(given, float)
     except (TypeError, ValueError):
@@ -32,7 +32,7 @@ def checked_values(games: Games, given: Any) -> np.ndarray:
             f"a Ranking needs one rating for each of the {len(games.teams):,} in games.teams, "
             f"not an array of shape {values.shape}"
         )
-    if not (finite := np.isfinite(values)).all():
+    if np.count_nonzero(finite := np.isfinite(values)) < len(values):
         team = finite.argmin()
         raise InputError(
             f"the rating of {games.teams[team]!r} is {values[team]}, not a finite number"

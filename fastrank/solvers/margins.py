@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastrank.games import Games
-from fastrank.games.field import repeats
 
 from .laplacian import Laplacian
 from .pairs import by_pair, centred
@@ -72,7 +71,7 @@ def fit_margins(games: Games, margin: np.ndarray, weight: np.ndarray, belief: Be
             free = evidence / (evidence + belief.home_pull)
 
     # Weights that are not counts of games are scaled to one for an average game.
-    count = float(repeats(rows).sum())
+    count = float(games.counts.sum())
     per_game = total / count
     # The degrees of freedom that the ratings use up: all of them, unless a pull holds them back.
     free += (size - int(games.groups.max()) - 1) / (1 + belief.rating_pull * size / (2 * total))

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit
 
 import fastrank as fr
+from fastrank.kernels.linear.regression import fit_lines
 from fastrank.odds.calibration import fitted_odds
 from fastrank.solvers.logistic import fit_logistic
 from tests.leagues import acc5, league
@@ -102,3 +103,58 @@ def test_a_venue_that_counts_for_nothing_is_reported():
     for home, reported in [(0, True), (3, False)]:
         found = fr.predict(fr.bayes(games, home=home), *games.teams[:2], venue="home")
         assert ("home= sets one" in str(found)) == reported
+
+
+def test_the_line_is_numpys_weighted_fit():
+    rng = np.random.default_rng(0)
+    target, weight = rng.normal(size=20), rng.random(20) * (np.arange(20) > 2)
+    values = target + rng.normal(size=(3, 20))
+    for x, line, slope, left in zip(values, *fit_lines(values, target, weight, 1.0), strict=True):
+        expected = np.polyfit(x, target, 1, w=np.sqrt(weight))
+        assert slope == pytest.approx(expected[0])
+        assert line == pytest.approx(np.where(weight, np.polyval(expected, x), target))
+        assert left == pytest.approx(np.average((line - target) ** 2, weights=weight))
+
+
+@pytest.mark.parametrize("ties", ["between any two", "between equals"])
+def test_chances_are_right_where_many_votes_tie(ties):
+    rng, size = np.random.default_rng(0), 100_000
+    strength, a = rng.normal(0, 0.8, 50), rng.integers(50, size=size)
+    b = (a + rng.integers(1, 50, size=size)) % 50
+    gap, lot = strength[a] - strength[b], rng.random(size)
+    win, loss = (
+        0.7 * expit(d) if ties == "between any two" else expit(d - 0.78) for d in (gap, -gap)
+    )
+    first = lot < win
+    games = fr.Games.from_results(
+        np.where(first, a, b), np.where(first, b, a), tie=~first & (lot < 1 - loss)
+    )
+    odds = fr.bradley_terry(games).odds
+    chance = odds.chance(a, b, 0 * a)
+    sure = chance > 0.78
+    assert chance[sure].mean() == pytest.approx(((1 + win - loss) / 2)[sure].mean(), abs=0.008)
+    assert odds.draw(a, b, 0 * a)[sure].mean() == pytest.approx(
+        (1 - win - loss)[sure].mean(), abs=0.025
+    )
+
+
+@pytest.mark.parametrize("until", ["2015-09-06", "2015-09-20", "2015-11-01"])
+@pytest.mark.parametrize(
+    ("name", "at", "near"),
+    [
+        ("least_squares", {"ridge": 0}, {"ridge": 1e-6}),
+        ("least_squares", {}, {"half_life": 1e9}),
+        ("least_squares", {}, {"collapse": 1e3}),
+        ("least_squares", {"ridge": 1 - 1e-6}, {"ridge": 1 + 1e-6}),
+        ("colley", {}, {"half_life": 1e9}),
+        ("bayes", {}, {"home": 1e-6}),
+    ],
+)
+def test_odds_are_continuous_in_the_options(data, until, name, at, near):
+    games = fr.read(data / "cfbd/2015.csv").select(until=until)
+    teams = games.teams[:-1]
+    one, other = (
+        fr.predict(getattr(fr, name)(games, **each), teams[1:], teams[:-1], venue="home")
+        for each in (at, near)
+    )
+    assert one.chances == pytest.approx(other.chances, abs=0.003)

@@ -140,4 +140,4 @@ def test_the_commands(cli, tmp_path):
     assert why.stdout.startswith("A (0-1): rank 2, rating 0.09091")
     assert "What if: B beat A." in why.stderr
     assert cli("rank", file, "--flip", "A,B", "--format", "csv").stdout.splitlines()[1][:3] == "1,B"
-    assert "must be one of" in cli("explain", file, "--team", "A", "--set", "x=1").stderr
+    assert "has no option 'x'" in cli("explain", file, "--team", "A", "--set", "x=1").stderr
