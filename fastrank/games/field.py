@@ -12,7 +12,8 @@ from .listing import GameList
 from .rows import Rows
 
 POOLED_NAME = "(outsiders)"
-_LEAST_RECENCY = 1e-9
+_FEW_GAMES = (4, 23)  # the most that is ever too few: in a short season, and in any
+_LEAST_RECENCY = 1e-100
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,8 @@ class Field:
     node: np.ndarray  # for each of `Games.names`, its index in `teams`, or -1
     outsider: np.ndarray  # for each of `Games.names`, whether it is pooled or dropped
     pooled: bool
-    provisional: np.ndarray
+    provisional: np.ndarray  # unranked for too few games, or too few recent ones
+    inactive: np.ndarray  # those of the second kind
     idle: tuple[Name, ...]
     unplayed_note: tuple[str, ...]
     notes: tuple[str, ...]  # that one too
@@ -71,6 +73,17 @@ def settle_field(games: GameList) -> Field:
             "min_games or outsiders changes this."
         )
 
+    # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
+    played = played.renumbered(node if pooled else node[:-1])
+    inactive = np.zeros(len(teams), bool)
+    if games.half_life is not None and len(played):
+        inactive = _inactive(played, len(teams), games.half_life, games.min_games) & ~provisional
+        inactive[len(teams) - pooled :] = False
+    if inactive.any():
+        notes.append(
+            f"{counted(inactive.sum(), 'team')} whose games have faded listed last as inactive."
+        )
+
     expected = np.zeros(len(names) + 1, bool)
     expected[list(games.listed)] = True
     expected[rows.home[waiting]] = expected[rows.away[waiting]] = True
@@ -79,8 +92,6 @@ def settle_field(games: GameList) -> Field:
         notes.append(f"No games played, so unranked: {some(idle)}.")
 
     source_row = np.flatnonzero(finished)
-    # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
-    played = played.renumbered(node if pooled else node[:-1])
     return Field(
         teams,
         played,
@@ -88,7 +99,8 @@ def settle_field(games: GameList) -> Field:
         node[:-1],
         outsider,
         pooled,
-        provisional,
+        provisional | inactive,
+        inactive,
         idle,
         unplayed,
         tuple(notes),
@@ -114,14 +126,27 @@ def games_played(rows: Rows, size: int) -> np.ndarray:
 def _too_few(counts: np.ndarray, min_games: int | None) -> np.ndarray:
     if min_games is not None:
         return counts < min_games
+    usual = _usual(counts)
+    return counts <= min(usual / 2, usual - 2, np.clip(usual / 20, *_FEW_GAMES))
+
+
+def _inactive(played: Rows, size: int, half_life: float, min_games: int | None) -> np.ndarray:
+    """A bye or an early end to a season also fades a team's games, so this bar is the lower one."""
+    count = repeats(played) * recency(played, half_life)
+    counts = np.bincount(played.home, count, size) + np.bincount(played.away, count, size)
+    usual = _usual(counts)
+    bar = min(usual / 5, np.clip(usual / 20, *_FEW_GAMES))
+    return counts < (bar if min_games is None else min(bar, min_games))
+
+
+def _usual(counts: np.ndarray) -> float:
+    """The median over team-games, so that a crowd of one-game visitors does not set it."""
     if not counts.any():
-        return counts > 0
-    # The median over team-games, so that a crowd of one-game visitors does not set it.
+        return 0.0
     ordered = np.sort(counts)
     running = np.cumsum(ordered)
     half = running[-1] / 2
-    usual = (ordered[running.searchsorted(half)] + ordered[running.searchsorted(half, "right")]) / 2
-    return counts <= min(usual / 3, max(4, usual / 20))
+    return (ordered[running.searchsorted(half)] + ordered[running.searchsorted(half, "right")]) / 2
 
 
 def _without_outsiders(

@@ -21,10 +21,12 @@ from .field import Field, recency, repeats, settle_field
 from .flip import flipped
 from .listing import GameList, game_columns, require_all
 from .rows import Rows, Stage
-from .seasons import chosen_seasons
+from .seasons import calendar_weeks, chosen_seasons
 from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
 
+_OUTCOME = ("result", "home_score", "away_score")
 _POOLED_GAME = 0.4
+_LEAST_LEAGUE, _EARLY_GAMES = 8, 5
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
 Members = Iterable[Name] | str | os.PathLike[str]
 
@@ -132,6 +134,7 @@ class Games(GameList):
         season: int | Iterable[int] | None = None,
         since: checks.Day | None = None,
         until: checks.Day | None = None,
+        week: int | None = None,
         outsiders: str | None = None,
         members: Members | None = None,
         min_games: int | None = None,
@@ -145,6 +148,8 @@ class Games(GameList):
             The seasons to keep.
         since, until : date or str, optional
             The first and last days of play that count.
+        week : int, optional
+            The last week that counts, in the last of the seasons.
         outsiders : {"pool", "drop", "keep"}, optional
             What to do with teams that are not members.
         members : names or path, optional
@@ -178,6 +183,8 @@ class Games(GameList):
             last = checks.day("until", until)
             games.require_dates("until")
             games = replace(games, until=last if self.until is None else min(last, self.until))
+        if week is not None:
+            games = games._through_week(checks.whole("week", week, 0, 9999))
         if members is not None:
             games = games._with_members(members)
         if outsiders is not None:
@@ -295,6 +302,13 @@ class Games(GameList):
         return np.stack(columns, axis=1).astype(np.int64)
 
     @property
+    def is_early(self) -> bool:
+        """Whether these are only a league's first few weeks."""
+        if len(self.teams) < _LEAST_LEAGUE or 2 * len(self) > _EARLY_GAMES * len(self.teams):
+            return False
+        return bool(np.ptp(self.played.date) <= np.timedelta64(7 * _EARLY_GAMES, "D"))
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any result from these games should know."""
         notes = (*self.source_notes, *self.field.notes)
@@ -367,6 +381,25 @@ class Games(GameList):
             raise InputError("these games have no seasons or dates to choose a season by")
         wanted = chosen_seasons("season", season, present)
         return replace(self, rows=self.rows.take(np.isin(self.rows.season, wanted)))
+
+    def _through_week(self, week: int) -> "Games":
+        rows = self.rows
+        latest = rows.season == max(self.seasons, default=0)
+        number = rows.week
+        if (number[latest] < 0).any():
+            self.require_dates("week, where the games have no column of weeks,")
+            calendar = calendar_weeks(rows.date)
+            number = calendar - calendar[latest & ~np.isnat(rows.date)].min() + 1
+        if not (chosen := latest & (number == week)).any():
+            span = f"{max(number[latest].min(), 0)} to {number[latest].max()}"
+            raise InputError(f"the last season has no week {week}; its weeks are {span}")
+        if np.isnat(days := np.sort(rows.date[chosen])).any():
+            later = latest & (number > week)
+            blank = {name: np.where(later, np.nan, getattr(rows, name)) for name in _OUTCOME}
+            return replace(self, rows=replace(rows, **blank))
+        # A postponed game keeps its week's number, and must not take the weeks between with it.
+        usual = calendar_weeks(days) <= calendar_weeks(days)[len(days) * 3 // 4]
+        return self.select(until=days[usual][-1])
 
     def _regular_season(self) -> "Games":
         regular = self.rows.stage != Stage.POSTSEASON

@@ -13,7 +13,7 @@ from fastrank.games import Games
 from fastrank.kernels.methods.schedule_strength import opponents_fractions
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import Standings, standings, unranked_status
-from fastrank.solvers.pairs import by_pair, won_and_lost
+from fastrank.solvers.pairs import between_members, by_pair, won_and_lost
 from fastrank.sources.types import TableSource
 
 from .contract import method
@@ -204,11 +204,8 @@ def _from_games(games: Games, table: PollTable, ranks: np.ndarray, remarks: list
 
 def _schedule_ranks(games: Games) -> np.ndarray:
     """By 2/3 of the opponents' pooled win fraction and 1/3 of their opponents'."""
-    rows = games.played
-    weight = rows.weight
-    if games.field.pooled:  # the pool's record is no one opponent's, and would swamp the others
-        weight = weight * (np.maximum(rows.home, rows.away) < len(games.teams) - 1)
-    won, lost = won_and_lost(rows, weight)
+    # The pool's record is no one opponent's, and would swamp the others.
+    won, lost = won_and_lost(games.played, between_members(games))
     first, second = opponents_fractions(
         by_pair(games, won, lost), by_pair(games, lost, won)[2], True
     )

@@ -18,6 +18,10 @@ from .terms import Terms
 
 F = TypeVar("F", bound=Callable[..., object])
 Options = Mapping[str, object]
+_TOO_EARLY = (
+    "So early in a season, this method knows almost nothing yet. For a believable ranking, "
+    "give last season's games too, and use the method dynamic."
+)
 
 
 class Curve(NamedTuple):
@@ -125,6 +129,8 @@ class Method:
         remarks = ranking.remarks
         if not self.takes_weights and (games.played.weight != 1).any():
             remarks += (f"{self.name} does not declare takes_weights, so it may ignore weights.",)
+        if games.is_early and not self.carries_state and settings.get("prior") is None:
+            remarks += (_TOO_EARLY,)
         return ranking.labelled(
             method=self.name, settings=settings, rated_by=self.function, remarks=remarks
         )

@@ -9,7 +9,7 @@ from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.kernels.methods.schedule_strength import opponents_fractions
 from fastrank.results.ranking import Ranking
-from fastrank.solvers.pairs import by_pair, won_and_lost
+from fastrank.solvers.pairs import between_members, by_pair, won_and_lost
 
 from .contract import method
 
@@ -23,7 +23,7 @@ def rpi(
     """A weighted sum of the win fractions of a team, its opponents and their opponents.
 
     RPI = .25 WP + .50 OWP + .25 OOWP. An opponent's record leaves out its games against the team,
-    and is 1/2 if that empties it.
+    and is 1/2 if that empties it. As in the NCAA's, games against outsiders do not count.
 
     Parameters
     ----------
@@ -53,17 +53,21 @@ def rpi(
     if not own + first + second:
         raise InputError("weights must not all be 0")
     rows = games.played
-    won, lost = won_and_lost(rows, rows.weight)
+    won, lost = won_and_lost(rows, between_members(games))
     owp, oowp = opponents_fractions(by_pair(games, won, lost), by_pair(games, lost, won)[2], False)
     if checks.flag("venue", venue):
         won = np.where(rows.neutral, won, _EXPECTED * won)
         lost = np.where(rows.neutral, lost, _UNEXPECTED * lost)
     played = won + lost
-    wp = games.totals(won, lost) / games.totals(played, played)
+    played = games.totals(played, played)
+    wp = np.divide(games.totals(won, lost), played, out=np.full(len(played), 0.5), where=played > 0)
+    if games.field.pooled:
+        wp[-1] = owp[-1] = oowp[-1] = 0
     return Ranking(
         games,
         own * wp + first * owp + second * oowp,
         accuracy=1e-12 * (own + first + second),
         idle_rating=(own + first + second) / 2,
         details={"wp": wp, "owp": owp, "oowp": oowp},
+        remarks=("RPI leaves out the games against outsiders.",) * games.field.pooled,
     )

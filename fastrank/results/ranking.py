@@ -169,7 +169,23 @@ class Ranking(Report):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.games.notes + group_notes(self.games, self.by_group) + self.remarks
+        games = self.games
+        return (
+            games.notes + self._best_unranked() + group_notes(games, self.by_group) + self.remarks
+        )
+
+    def _best_unranked(self) -> tuple[str, ...]:
+        if not len(nodes := self.standings.order[self.standings.passed_over]):
+            return ()
+        games = self.games
+        if self.by_group:  # a small group's ratings cannot be set beside the main one's
+            nodes = nodes[games.groups[nodes] == games.groups[nodes].min()]
+        best = nodes[np.argsort(-self.strengths[nodes], kind="stable")[:3]].tolist()
+        records = record_labels(games.records[best].tolist())
+        named = (
+            f"{games.teams[node]} ({record})" for node, record in zip(best, records, strict=True)
+        )
+        return (f"Best rated of those left unranked: {', '.join(named)}.",)
 
     def columns(self) -> Mapping[str, np.ndarray]:
         """The method's own columns of the table, in the order of `teams`."""

@@ -25,6 +25,11 @@ class Standings:
         ranks[self.order[played]] = self.ranks[played]
         return ranks
 
+    @property
+    def passed_over(self) -> np.ndarray:
+        """The places of the provisional teams, best first, and then of the inactive ones."""
+        return np.flatnonzero((self.status == _PROVISIONAL) | (self.status == _INACTIVE))
+
     def statuses(self) -> list[str | None]:
         return [_STATUSES[status] for status in self.status.tolist()]
 
@@ -32,6 +37,7 @@ class Standings:
 def unranked_status(games: Games, inactive: np.ndarray | None = None) -> np.ndarray:
     """For each of `games.teams`, 0 if it gets a rank."""
     status = games.field.provisional * _PROVISIONAL
+    status[games.field.inactive] = _INACTIVE
     if inactive is not None:
         status[inactive] = _INACTIVE
     if games.field.pooled:

@@ -46,3 +46,11 @@ def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
         return values.sum(axis=-1, keepdims=True)
     sizes, order = np.bincount(groups), np.argsort(groups, kind="stable")
     return np.add.reduceat(values[..., order], sizes.cumsum() - sizes, axis=-1)[..., groups]
+
+
+def between_members(games: Games) -> np.ndarray:
+    """The games' weights, with 0 for a game against the pooled outsiders."""
+    rows = games.played
+    if not games.field.pooled:
+        return rows.weight
+    return rows.weight * (np.maximum(rows.home, rows.away) < len(games.teams) - 1)

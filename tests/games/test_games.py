@@ -233,3 +233,49 @@ def test_a_matrix_of_wins(form):
 def test_bad_matrices(wins, teams, message):
     with pytest.raises(fr.InputError, match=message):
         fr.Games.from_matrix(wins, teams=teams)
+
+
+def test_a_team_with_dozens_of_games_is_never_provisional():
+    games = league("A>B, B>C, C>A, Best>A, New>A", weight=[20_000, 20_000, 20_000, 24, 5])
+    ranking = fr.bradley_terry(games)
+    assert (ranking.rank("Best"), ranking.rank("New")) == (1, 0)
+    assert "Best rated of those left unranked: New (5-0)." in ranking.notes
+
+
+def test_no_season_of_the_last_century_is_led_on_four_games(data):
+    games = fr.read(data / "cfb_1869_2020.csv")
+    for year in range(1920, 2021):
+        ranking = fr.random_walk(games.select(season=year))
+        assert sum(map(int, ranking.records[0].split("-"))) > 4, year
+        assert year != 1943 or "March Field (2-1)" in " ".join(ranking.notes)
+
+
+def test_a_bye_in_the_first_weeks_makes_nobody_provisional():
+    assert fr.colley(league("A>B, C>D, B>C, D>E")).ranks.all()
+
+
+@pytest.mark.parametrize("name", ["random_walk", "least_squares", "colley"])
+def test_teams_whose_games_have_faded_are_unranked(data, name):
+    ranking = getattr(fr, name)(fr.read(data / "soccer/results.csv"), half_life=730)
+    status = dict(ranking.to_polars()["team", "status"].iter_rows())
+    assert (status["Yugoslavia"], status["San Marino"]) == ("inactive", None)
+
+
+def test_missing_the_bowls_is_not_fading_away(data):
+    games = fr.read(data / "cfbd/2015.csv")
+    assert np.count_nonzero(fr.colley(games, half_life=21).ranks) == 128
+
+
+def test_the_oldest_games_keep_their_proportions():
+    games = league("A>X, B>X, A>B", date=["1950-01-01", "1951-01-01", "2020-01-01"])
+    assert games.faded(365).weights[1] == pytest.approx(2 * games.faded(365).weights[0], abs=0)
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_week_is_a_cut_off(dated):
+    games = fr.synthetic(8, 6)
+    frame = games.to_polars()
+    assert len(fr.read(frame.drop("week" if dated else "date")).select(week=4)) == 16
+    assert len(games.select(week=2)) == 8
+    with pytest.raises(fr.InputError, match=r"no week 9.*1 to 6"):
+        games.select(week=9)

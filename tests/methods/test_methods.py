@@ -189,3 +189,18 @@ def test_recency_is_a_weight(name):
     dated = league(text, date=["2020-01-01", "2020-01-11", "2020-01-21"])
     expected = method(league(text, weight=[0.25, 0.5, 1])).values
     assert method(dated, half_life=10).values == pytest.approx(expected)
+
+
+def test_rpi_leaves_out_games_against_outsiders(data):
+    games = fr.read(data / "cfbfastr/cfb_schedules_2024.csv")
+    pooled, dropped = fr.rpi(games), fr.rpi(games.select(outsiders="drop"))
+    assert pooled.teams[:134] == dropped.teams
+    assert pooled.ratings[:134] == pytest.approx(dropped.ratings)
+
+
+def test_an_early_ranking_says_that_it_knows_little():
+    games = fr.synthetic(32)
+    early, later = (games.select(week=week) for week in (3, 8))
+    assert "dynamic" in " ".join(fr.colley(early).notes)
+    assert "dynamic" not in " ".join(fr.colley(later).notes)
+    assert "dynamic" not in " ".join(fr.least_squares(early, prior=games.strengths).notes)

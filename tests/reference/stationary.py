@@ -26,7 +26,7 @@ def rate_matrix(games, p, venue=False, margin=None, half_life=None):
     for game in range(len(rows)):
         home, away, weight = rows.home[game], rows.away[game], rows.weight[game]
         if half_life:
-            weight *= max(0.5 ** ((last_day - rows.date[game]).astype(int) / half_life), 1e-9)
+            weight *= max(0.5 ** ((last_day - rows.date[game]).astype(int) / half_life), 1e-100)
         chance = p
         if margin:
             points = abs(rows.home_score[game] - rows.away_score[game])
