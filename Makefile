@@ -2,7 +2,7 @@
 PYTHON ?= python3
 INSTALL = -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: .venv-demo/ready
 	.venv-demo/bin/fastrank demo
@@ -17,6 +17,9 @@ lint: .venv-lint/ready
 	.venv-lint/bin/ruff format --check .
 	.venv-lint/bin/mypy
 	.venv-lint/bin/lint-imports
+
+docs: .venv-docs/ready
+	.venv-docs/bin/mkdocs build
 
 # ARGS go to `python -m bench`. FASTRANK_DATA names the folder of real game files.
 bench: .venv-bench/ready

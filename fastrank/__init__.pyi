@@ -3,11 +3,13 @@ from .base.errors import FastrankError as FastrankError
 from .base.errors import InputError as InputError
 from .comparisons.compare import compare as compare
 from .comparisons.intervals import rank_intervals as rank_intervals
+from .comparisons.weekly import weekly as weekly
 from .forecasts.formats import Bid as Bid
 from .forecasts.formats import Playoff as Playoff
 from .forecasts.result import Forecast as Forecast
 from .forecasts.run import forecast as forecast
 from .games import Games as Games
+from .games.synthetic import sample as sample
 from .games.synthetic import synthetic as synthetic
 from .methods.bayesian import bayes as bayes
 from .methods.bayesian import sortacus as sortacus

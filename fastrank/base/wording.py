@@ -7,12 +7,21 @@ from numbers import Real
 from typing import Any
 
 # Control characters, line separators and the marks that reorder text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPANS = (
+    (0, 0x20),
+    (0x7F, 0xA0),
+    (0x61C, 0x61D),
+    (0x200E, 0x2010),
+    (0x2028, 0x202F),
+    (0x2066, 0x206A),
+)
+UNPRINTABLE = "".join(chr(code) for span in _SPANS for code in range(*span))
+_TO_SPELL = re.compile(f"[{UNPRINTABLE}\ud800-\udfff]")
 
 
 def printable(text: object) -> str:
     """Text with anything that a terminal would act on spelled out."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+    return _TO_SPELL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def counted(count: Any, noun: str) -> str:

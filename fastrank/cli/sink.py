@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fastrank.base.errors import InputError
-from fastrank.results.report import Report
 
 from .shared import tell
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from fastrank.games import Games
+    from fastrank.results.report import Report
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -28,7 +28,10 @@ class Sink:
     ] = None
     format: Annotated[
         str | None,
-        typer.Option(metavar="table|csv|json|parquet", help="[default: by the output's suffix]"),
+        typer.Option(
+            metavar="NAME",
+            help="table, csv, json, parquet, markdown, html or xlsx.  [default: by the suffix]",
+        ),
     ] = None
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result here.")
@@ -47,8 +50,8 @@ class Sink:
         from fastrank.results.output import FORMATS
 
         checks.choice("--format", self._format, FORMATS)
-        if self._format == "parquet" and self.output is None:
-            raise InputError("--format parquet needs --output")
+        if self._format in ("parquet", "xlsx") and self.output is None:
+            raise InputError(f"--format {self._format} needs --output")
         if self.plot is not None and self.plot.suffix.lower() not in _PLOT_SUFFIXES:
             raise InputError(f"--plot must end in {', '.join(_PLOT_SUFFIXES)}, not {self.plot}")
         if self.plot and self.output and self.plot.resolve() == self.output.resolve():
@@ -56,18 +59,20 @@ class Sink:
         for path in filter(None, (self.output, self.plot)):
             check_target(path, [*games.sources, *_paths_in(other_inputs)])
 
-    def emit(self, report: Report, draw: "Callable[[], Figure] | None" = None) -> None:
+    def emit(self, report: "Report", draw: "Callable[[], Figure] | None" = None) -> None:
         """Data to standard output or the file, notes to standard error, and then the plot."""
         from fastrank.base.files import atomic_file, standard_output
 
+        content = report.to_bytes(self._format, self.top)
         with standard_output() if self.output is None else atomic_file(self.output) as file:
-            self._write(report, file)
+            file.write(content)
         for note in report.notes:
             tell(note)
         if self.plot is not None:
             from fastrank.plots.canvas import save_plot
 
-            save_plot((draw or report.plot)(), self.plot)
+            for note in save_plot((draw or report.plot)(), self.plot):
+                tell(note)
 
     def view(self, chosen: str | None, views: tuple[str, ...]) -> str:
         """Which of a command's plots to draw; the first by default."""
@@ -83,19 +88,11 @@ class Sink:
 
     @property
     def _format(self) -> str:
+        from fastrank.results.output import format_of
+
         if self.format is not None:
             return self.format.lower()
-        suffix = self.output.suffix.lower() if self.output else ""
-        return suffix[1:] if suffix in (".csv", ".json", ".parquet") else "table"
-
-    def _write(self, report: Report, file: IO[bytes]) -> None:
-        from fastrank.results.output import write_frame
-
-        if self._format == "table":
-            file.write(f"{report.text(self.top)}\n".encode())
-        else:
-            frame = report.to_polars()
-            write_frame(frame.head(self.top) if self.top else frame, self._format, file)
+        return "table" if self.output is None else format_of(self.output)
 
 
 def _paths_in(value: object) -> list[str | Path]:

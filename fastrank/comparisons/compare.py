@@ -97,6 +97,10 @@ class Comparison(Report):
         return frame_of(table | ({"group": groups + 1} if self.games.groups.any() else {}))
 
     @property
+    def heading(self) -> str:
+        return self.games.heading("Ranks by each method")
+
+    @property
     def title(self) -> str:
         games, teams = counted(len(self.games), "game"), counted(len(self.nodes), "team")
         return f"{counted(len(self.rankings), 'method')} compared: {games}, {teams}"
@@ -133,7 +137,7 @@ class Comparison(Report):
             self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS)).to_dict(as_series=False)
         )
         labels = row_labels(table["team"], table["record"], table["rank"], table.get("group"))
-        return plot_comparison(self.title, labels, self.methods, self.ranks[: len(labels)])
+        return plot_comparison(self.caption, labels, self.methods, self.ranks[: len(labels)])
 
 
 def compare(

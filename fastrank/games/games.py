@@ -24,7 +24,6 @@ from .rows import Rows, Stage
 from .seasons import calendar_weeks, chosen_seasons
 from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
 
-_OUTCOME = ("result", "home_score", "away_score")
 _POOLED_GAME = 0.4
 _LEAST_LEAGUE, _EARLY_GAMES = 8, 5
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
@@ -301,6 +300,17 @@ class Games(GameList):
         columns = self.totals(won, lost), self.totals(lost, won), self.totals(tied, tied)
         return np.stack(columns, axis=1).astype(np.int64)
 
+    def heading(self, subject: str) -> str:
+        """A plain title, with the season and the last day of play."""
+        seasons, last = self.seasons, np.fmax.reduce(self.played.date).item()
+        span = (
+            f"{seasons[0]} to {seasons[-1]}"
+            if len(seasons) > 1
+            else seasons and f"{seasons[0]} season"
+        )
+        when = ", ".join(filter(None, [span or "", last and f"through {last.day} {last:%B %Y}"]))
+        return f"{subject}: {when}" if when else subject
+
     @property
     def is_early(self) -> bool:
         """Whether these are only a league's first few weeks."""
@@ -394,9 +404,7 @@ class Games(GameList):
             span = f"{max(number[latest].min(), 0)} to {number[latest].max()}"
             raise InputError(f"the last season has no week {week}; its weeks are {span}")
         if np.isnat(days := np.sort(rows.date[chosen])).any():
-            later = latest & (number > week)
-            blank = {name: np.where(later, np.nan, getattr(rows, name)) for name in _OUTCOME}
-            return replace(self, rows=replace(rows, **blank))
+            return replace(self, rows=rows.unplayed(latest & (number > week)))
         # A postponed game keeps its week's number, and must not take the weeks between with it.
         usual = calendar_weeks(days) <= calendar_weeks(days)[len(days) * 3 // 4]
         return self.select(until=days[usual][-1])

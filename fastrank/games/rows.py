@@ -104,6 +104,11 @@ class Rows:
             away_score=np.where(which, self.home_score, self.away_score),
         )
 
+    def unplayed(self, which: np.ndarray) -> "Rows":
+        """The same rows, with these games' results forgotten."""
+        names = ("result", "home_score", "away_score")
+        return replace(self, **{n: np.where(which, np.nan, getattr(self, n)) for n in names})
+
     def renumbered(self, new_index: np.ndarray) -> "Rows":
         """The same games with team `i` called `new_index[i]`."""
         if np.array_equal(new_index, np.arange(len(new_index))):

@@ -1,5 +1,8 @@
 """A made-up league with conferences, scores and known strengths."""
 
+import functools
+from dataclasses import replace
+
 import numpy as np
 
 from fastrank.base import checks
@@ -12,7 +15,15 @@ from .rows import Rows
 _CONFERENCE_SIZE = 14
 _TEAM_SPREAD, _CONFERENCE_SPREAD = 11.0, 6.0
 _HOME_EDGE, _GAME_NOISE = 2.5, 14.0
-_OPENING_DAY = np.datetime64("2000-09-02")
+_SAMPLE_YEARS, _CARRIED = range(2021, 2026), 0.85
+_COMPASS = ("East", "North", "South", "West")
+_TREE_NAMES = """
+    Acacia Alder Apple Ash Aspen Balsa Banyan Beech Birch Cedar Cherry Chestnut Cypress Ebony Elder
+    Elm Fig Fir Ginkgo Hawthorn Hazel Hemlock Hickory Holly Juniper Larch Laurel Linden Magnolia
+    Maple Myrtle Oak Olive Palm Pear Pecan Pine Plum Poplar Quince Redwood Rowan Spruce Sycamore
+    Teak Walnut Willow Yew
+"""
+_TREES = tuple(_TREE_NAMES.split())
 
 
 def synthetic(teams: int = 128, games_per_team: int = 12, seed: int = 0) -> Games:
@@ -49,6 +60,57 @@ def synthetic(teams: int = 128, games_per_team: int = 12, seed: int = 0) -> Game
     strength += rng.normal(0, _CONFERENCE_SPREAD, count)[conference]
     strength -= strength.mean()
 
+    rows = _season(rng, conference, strength, rounds, 2000)
+    names = _numbered("Team", size)
+    return Games(
+        names,
+        rows,
+        conferences=_numbered("Conference", count),
+        source_notes=("This league is synthetic.",),
+        strengths=dict(zip(names, strength.tolist(), strict=True)),
+    )
+
+
+def sample(seed: int = 0) -> Games:
+    """A made-up league to learn with: five seasons, of which the last has eight weeks played.
+
+    It has 48 teams in four conferences. Most of a team's strength carries into the next season.
+    `fastrank sample FILE` writes the same games.
+
+    Parameters
+    ----------
+    seed : int
+        The same seed gives the same games.
+
+    Returns
+    -------
+    Games
+        The results, and the last season's remaining schedule.
+
+    Examples
+    --------
+    >>> import fastrank as fr
+    >>> fr.sample()
+    <Games: 1,344 games, 48 teams>
+    """
+    rng, size = np.random.default_rng(checks.seed(seed)), len(_TREES)
+    conference = rng.permutation(size) % len(_COMPASS)
+    order = np.argsort(conference, kind="stable")  # a season numbers teams by conference
+    strength, seasons = rng.normal(0, _TEAM_SPREAD, size), []
+    for year in _SAMPLE_YEARS:
+        strength = _CARRIED * strength + rng.normal(
+            0, _TEAM_SPREAD * (1 - _CARRIED**2) ** 0.5, size
+        )
+        seasons.append(_season(rng, conference[order], strength[order], 12, year).renumbered(order))
+    rows = functools.reduce(Rows.followed_by, seasons)
+    rows = replace(rows, row=np.arange(len(rows))).unplayed((rows.season == year) & (rows.week > 8))
+    return Games(_TREES, rows, _COMPASS, source_notes=("This league is synthetic.",))
+
+
+def _season(
+    rng: np.random.Generator, conference: np.ndarray, strength: np.ndarray, rounds: int, year: int
+) -> Rows:
+    size, count = len(conference), conference.max() + 1
     open_rounds = -(-rounds // 3) if count > 1 else 0
     weeks = [rng.permutation(size)[: size // 2 * 2].reshape(-1, 2) for _ in range(open_rounds)]
     weeks += [_conference_round(conference, turn) for turn in range(rounds - open_rounds)]
@@ -60,27 +122,20 @@ def synthetic(teams: int = 128, games_per_team: int = 12, seed: int = 0) -> Game
     winner_score = loser_score + np.ceil(np.abs(edge))
     home_score = np.where(edge > 0, winner_score, loser_score)
     away_score = np.where(edge > 0, loser_score, winner_score)
-    rows = Rows.of(
+    opening = np.busday_offset(f"{year}-08-29", 0, "forward", "Sat")
+    return Rows.of(
         home=home,
         away=away,
         result=result_from_scores(home_score, away_score),
         home_score=home_score,
         away_score=away_score,
         neutral=np.zeros(len(home), bool),
-        date=_OPENING_DAY + 7 * week,
-        season=np.full(len(home), 2000),
+        date=opening + (7 * week).astype("timedelta64[D]"),
+        season=np.full(len(home), year),
         week=week + 1,
         conference_game=week >= open_rounds,
         home_conference=conference[home],
         away_conference=conference[away],
-    )
-    names = _numbered("Team", size)
-    return Games(
-        names,
-        rows,
-        conferences=_numbered("Conference", count),
-        source_notes=("This league is synthetic.",),
-        strengths=dict(zip(names, strength.tolist(), strict=True)),
     )
 
 

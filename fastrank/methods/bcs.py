@@ -80,7 +80,7 @@ def bcs(
     >>> import fastrank as fr
     >>> import polars as pl
     >>> games = fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"])
-    >>> polls = frame_of({"team": ["Ash", "Elm"], "ap": [1, 2]})
+    >>> polls = pl.DataFrame({"team": ["Ash", "Elm"], "ap": [1, 2]})
     >>> fr.bcs(games, polls=polls, formula="reform", computers="colley").ratings.tolist()
     [2.0, 4.0]
     """

@@ -1,24 +1,52 @@
 """What every plot shares: the figure, safe labels, and saving."""
 
+import contextlib
 import io
 import textwrap
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 
 from fastrank.base.files import atomic_file
 from fastrank.base.wording import printable
+
+from .fonts import DEFAULT_FAMILY, fonts_for
 
 MOST_ROWS = 400
 _LONGEST_LABEL = 48
 
 
 class Plot(Figure):
-    """A figure that shows itself in a notebook without pyplot."""
+    """A figure that finds fonts for its names, and shows itself in a notebook without pyplot."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with self._any_script():
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with self._any_script():
+            super().savefig(*arguments, **options)
+
+    @contextlib.contextmanager
+    def _any_script(self) -> Iterator[None]:
+        texts = self.findobj(Text)
+        families, self.undrawn = fonts_for(
+            {c for text in texts for c in text.get_text() if not c.isascii()}
+        )
+        for text in texts if families else ():
+            text.set_fontfamily([DEFAULT_FAMILY, *families])
+        with warnings.catch_warnings():
+            warnings.filterwarnings(
+                "ignore", "Glyph .* missing|Matplotlib currently does not support"
+            )
+            yield
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -27,9 +55,13 @@ class Plot(Figure):
 
 
 def new_plot(title: str, width: float = 8, height: float = 6) -> tuple[Figure, Axes]:
+    """A second line of `title` is set in small type."""
     figure = Plot(figsize=(width, height), dpi=120, layout="constrained")
     axes = figure.subplots()
-    figure.suptitle(textwrap.fill(plain(title), int(width * 11)), fontsize=11)
+    heading, _, details = title.partition("\n")
+    small = textwrap.wrap(plain(details), int(width * 11))
+    figure.suptitle(textwrap.fill(plain(heading), int(width * 10)), fontsize=12)
+    axes.set_title("\n".join(small), fontsize=7.5, color="0.4", loc="left")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25, linewidth=0.6)
     axes.set_axisbelow(True)
@@ -79,6 +111,9 @@ def team_label(team: object, record: str = "") -> str:
     return plain(f"{name} ({record})" if record else name)
 
 
-def save_plot(figure: Figure, path: Path) -> None:
+def save_plot(figure: Figure, path: Path) -> list[str]:
+    """Returns a note if some characters could not be drawn."""
     with atomic_file(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
+    undrawn = getattr(figure, "undrawn", "")
+    return [f"No installed font has {undrawn[:12]}, so the plot shows boxes."] * bool(undrawn)

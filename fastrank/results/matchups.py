@@ -1,6 +1,6 @@
 """Predictions for games between named teams."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +8,18 @@ import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import frame_of, team_column
+from fastrank.base.frames import Frame, frame_of, team_column
 from fastrank.base.names import name_key
 from fastrank.base.wording import some
-from fastrank.games import Games, Name
+from fastrank.games import Games, Name, Rows
+from fastrank.games.seasons import weeks_of
 from fastrank.odds.model import Odds
 
 from .report import Report, Table
 
 _FORMATS = {"win_probability": ".3f", "margin": "+.1f"}
+_FORMATS |= dict.fromkeys(("home_win", "draw", "away_win"), ".1%")
+_MOST_FIXTURES_SHOWN = 200
 VENUE_SIGNS = {"home": 1, "neutral": 0, "away": -1}
 
 
@@ -26,6 +29,20 @@ class Matchups(Table):
 
     chances: np.ndarray
     margins: np.ndarray | None  # if the method predicts them
+
+
+class Fixtures(Matchups):
+    """Predictions for scheduled games, from each home team's side."""
+
+    def for_reading(self, top: int) -> Frame:
+        """Without the columns that would say nothing new."""
+        idle = {"home_chance"} | {
+            name for name in ("neutral", "draw") if not self.frame[name].to_numpy().any()
+        }
+        return self.frame.head(top)[:, [name for name in self.frame.columns if name not in idle]]
+
+    def text(self, top: int | None = None) -> str:
+        return super().text(top or min(len(self), _MOST_FIXTURES_SHOWN))
 
 
 def matchups(
@@ -73,6 +90,61 @@ def matchups(
     frame = frame_of(table if margins is None else table | {"margin": margins})
     return Matchups(
         frame, ranking.title, (*ranking.notes, *remarks), _FORMATS, chances=chances, margins=margins
+    )
+
+
+def next_week(games: Games, rated: Games) -> Rows:
+    """The earliest week of games to come: those with no result, or after the cut-off."""
+    rows, played, until = games.rows, rated.played, rated.until
+    later = np.isnan(rows.result) | (False if until is None else rows.date > until)
+    # A game with no score from before the latest results was called off.
+    stale = (rows.date < np.fmax.reduce(played.date) - np.timedelta64(2, "D")) | (
+        rows.season < played.season.max()
+    ) & (rows.season > 0)
+    outside = games.field.outsider & (games.nodes < 0)
+    unrated = (
+        outside[rows.home]
+        | outside[rows.away]
+        | games.field.outsider[rows.home] & games.field.outsider[rows.away]
+    )
+    rows = rows.take(later & ~stale & ~unrated & (rows.weight > 0))
+    if not len(rows):
+        raise InputError("no games are left to predict; name two teams, or give until or week")
+    if not (undated := np.isnat(rows.date)).all():
+        rows = rows.take(~undated)
+    week = weeks_of(rows)
+    rows = rows.take(
+        (week == week[rows.season == rows.season.min()].min()) & (rows.season == rows.season.min())
+    )
+    return rows.take(np.argsort(rows.date, kind="stable"))
+
+
+def fixtures(
+    ranking: Report, rated: Games, odds: Odds, names: Sequence[Name], rows: Rows
+) -> Matchups:
+    """Predictions for these games, whose teams index `names`, from the home side."""
+    teams, (home, away) = np.unique([rows.home, rows.away], return_inverse=True)
+    names = [names[team] for team in teams.tolist()]
+    listed = map(rated.listing.get, names)
+    odds = odds.among(np.array([-1 if at is None else rated.nodes[at] for at in listed]), names)
+    game = (home, away, 1 - rows.neutral)
+    chances, draws = odds.chance(*game), odds.draw(*game)
+    margins = odds.gap(*game) if odds.in_points or not np.isnan(rated.played.margin).any() else None
+    table: dict[str, Any] = {} if np.isnat(rows.date).all() else {"date": rows.date}
+    table |= {"home": team_column(names).gather(home), "away": team_column(names).gather(away)}
+    table |= {"neutral": rows.neutral, "home_chance": chances, "home_win": chances - draws / 2}
+    table |= {"draw": draws, "away_win": 1 - chances - draws / 2}
+    if margins is not None:
+        table["margin"] = margins
+    heading = rated.heading("Predictions")
+    return Fixtures(
+        frame_of(table),
+        ranking.title,
+        ranking.notes,
+        _FORMATS,
+        heading,
+        chances=chances,
+        margins=margins,
     )
 
 

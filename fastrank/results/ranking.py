@@ -16,7 +16,7 @@ from fastrank.games import Games, Name
 from fastrank.odds.calibration import fitted_odds
 from fastrank.odds.model import Odds
 
-from .matchups import Matchups, matchups
+from .matchups import Matchups, fixtures, matchups, next_week
 from .report import Report
 from .standings import Standings, standings
 from .values import TeamValues, checked_values
@@ -157,9 +157,17 @@ class Ranking(Report):
         """The model of a game between any of `games.teams`."""
         return fitted_odds(self.games, self.strengths, self.by_group)
 
+    def odds_on(self, date: np.datetime64, season: int) -> Odds:
+        """The odds on a later day, which differ from `odds` only if ratings move with time."""
+        return self.odds
+
     def win_probability(self, team: Name, opponent: Name, venue: str = "neutral") -> float:
         """The chance that `team` wins; `venue` is its own: "home", "away" or "neutral"."""
         return float(predict(self, [team], [opponent], venue=[venue]).chances[0])
+
+    @property
+    def heading(self) -> str:
+        return self.games.heading("Ranking")
 
     @property
     def title(self) -> str:
@@ -229,7 +237,7 @@ class Ranking(Report):
         """The leading teams' ratings, with error bars where the method has them."""
         from fastrank.plots.ratings import plot_ratings
 
-        return plot_ratings(self.title, self.labels(top), self.ratings)
+        return plot_ratings(self.caption, self.labels(top), self.ratings)
 
     def labels(self, top: int) -> list[str]:
         """The leading teams' ranks, names and records, for a plot."""
@@ -242,10 +250,10 @@ class Ranking(Report):
 
 def predict(
     ranking: Ranking,
-    team: Name | Iterable[Name],
-    opponent: Name | Iterable[Name],
+    team: Name | Iterable[Name] | Games | None = None,
+    opponent: Name | Iterable[Name] | None = None,
     *,
-    venue: str | Iterable[str] = "neutral",
+    venue: str | Iterable[str] | None = None,
 ) -> Matchups:
     """The chance that `team` beats `opponent`, and the margin where the method predicts one.
 
@@ -255,15 +263,17 @@ def predict(
     ----------
     ranking : Ranking
         Any method's ranking.
-    team, opponent : name or names
-        One team, or one for each game.
+    team, opponent : name or names, optional
+        One team, or one for each game. Without them, or with `Games` as `team`, the games are the
+        next week's: those with no result yet, or after the ranking's cut-off.
     venue : {"neutral", "home", "away"}, or one for each game
-        Where `team` plays.
+        Where `team` plays; by default on a neutral field.
 
     Returns
     -------
     Matchups
-        A row for each game, with `chances` and `margins`.
+        A row for each game, with `chances` and `margins`. Next week's games have the columns
+        home_chance, home_win, draw and away_win.
 
     Examples
     --------
@@ -277,7 +287,25 @@ def predict(
     """
     if not isinstance(ranking, Ranking):
         raise InputError(f"expected a Ranking, not {type(ranking).__name__}")
-    return matchups(ranking, ranking.games, ranking.odds, ranking.by_group, team, opponent, venue)
+    rated = ranking.games
+    if team is None or isinstance(team, Games):
+        if opponent is not None or venue is not None:
+            raise InputError("an opponent or a venue needs a team")
+        games = rated if team is None else team
+        rows = next_week(games, rated)
+        odds = ranking.odds_on(rows.date[0], int(rows.season[0]))
+        return fixtures(ranking, rated, odds, games.names, rows)
+    if opponent is None:
+        raise InputError("name an opponent too, or no teams at all for next week's games")
+    return matchups(
+        ranking,
+        rated,
+        ranking.odds,
+        ranking.by_group,
+        team,
+        opponent,
+        "neutral" if venue is None else venue,
+    )
 
 
 def group_notes(games: Games, by_group: bool) -> tuple[str, ...]:

@@ -1,13 +1,18 @@
-"""Results as tables and text."""
+"""`Report`: a result that is a table, and the forms that it can take."""
 
-import math
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
 from fastrank.base.errors import InputError
+from fastrank.base.files import atomic_file, check_target
 from fastrank.base.frames import Figure, Frame, PandasFrame, as_pandas
 from fastrank.base.wording import printable
+
+from .output import format_of, frame_bytes
+from .pages import Page, text_table
 
 DEFAULT_TOP = 25
 
@@ -20,6 +25,16 @@ class Report:
     @property
     def title(self) -> str:
         return ""
+
+    @property
+    def heading(self) -> str:
+        """What this is and when, in plain words. `title` has the method and its settings."""
+        return ""
+
+    @property
+    def caption(self) -> str:
+        """Both, one to a line, for a plot."""
+        return "\n".join(map(printable, filter(None, (self.heading, self.title))))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -49,6 +64,42 @@ class Report:
             lines.append(f"... and {hidden:,} more")
         return "\n".join(lines)
 
+    def to_markdown(self, top: int | None = None) -> str:
+        """The table with its titles and notes; all of it, or the first `top` rows."""
+        return self._page(top).markdown()
+
+    def to_html(self, top: int | None = None) -> str:
+        """The same, as a page that needs no other file."""
+        return self._page(top).html_page()
+
+    def save(self, path: str | os.PathLike[str], top: int | None = None) -> None:
+        """Write .txt, .csv, .json, .parquet, .md, .html or .xlsx: whole, or not at all."""
+        check_target(target := Path(path))
+        content = self.to_bytes(format_of(target), top)
+        with atomic_file(target) as file:
+            file.write(content)
+
+    def to_bytes(self, format: str, top: int | None = None) -> bytes:
+        if format in ("markdown", "html"):
+            return (self.to_html(top) if format == "html" else self.to_markdown(top)).encode()
+        if format == "table":
+            return f"{self.text(top)}\n".encode()
+        frame = self.to_polars()
+        return frame_bytes(
+            frame.head(top) if top else frame, format, (self.heading, self.title, *self.notes)
+        )
+
+    def _page(self, top: int | None) -> Page:
+        rows = self._row_count()
+        shown = self.for_reading(top or rows)
+        more = [f"The first {len(shown):,} of {rows:,} rows."] * (len(shown) < rows)
+        return Page(self.heading, self.title, shown, self.formats, (*more, *self.notes))
+
+    def _repr_html_(self) -> str:
+        # A notebook would set text between dollar signs as mathematics.
+        fragment = self._page(DEFAULT_TOP).html_fragment()
+        return f'<div class="tex2jax_ignore mathjax_ignore">\n{fragment}\n</div>'
+
     def _row_count(self) -> int:
         return len(self.to_polars())
 
@@ -67,36 +118,10 @@ class Table(Report):
     title: str = ""
     notes: tuple[str, ...] = ()
     formats: Mapping[str, str] = field(default_factory=dict)  # type: ignore[misc]
+    heading: str = ""
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def to_polars(self) -> Frame:
         return self.frame.clone()
-
-
-def text_table(frame: Frame, formats: Mapping[str, str] | None = None) -> str:
-    """Aligned plain text: numbers to the right, words to the left, nulls blank."""
-    from rich.cells import cell_len
-
-    columns = []
-    for series in frame.iter_columns():
-        style = (formats or {}).get(series.name)
-        if style is None:
-            style = _float_format(series) if series.dtype.is_float() else ""
-        cells = [series.name, *("" if value is None else format(value, style) for value in series)]
-        cells = [printable(cell) for cell in cells]
-        width = max(map(cell_len, cells))
-        pads = [" " * (width - cell_len(cell)) for cell in cells]
-        pairs = (pads, cells) if series.dtype.is_numeric() else (cells, pads)
-        columns.append([a + b for a, b in zip(*pairs, strict=True)])
-    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
-
-
-def _float_format(series: Iterable[float]) -> str:
-    """One number of decimals for a column, giving its largest value four or five digits."""
-    largest = max((abs(value) for value in series if value and math.isfinite(value)), default=0)
-    if not largest:
-        return ".1f"
-    exponent = int(f"{largest:e}".split("e")[1])
-    return f".{max(0, 3 - exponent)}f" if -7 < exponent < 9 else ".3e"

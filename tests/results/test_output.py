@@ -1,14 +1,19 @@
 """Names stay text on the way out, and files appear whole or not at all."""
 
 import csv
+import html
 import io
 import json
+import re
+import zipfile
 
 import polars as pl
 import pytest
+from markdown_it import MarkdownIt
 
 import fastrank as fr
 from fastrank.base.files import atomic_file
+from fastrank.plots.fonts import fonts_for
 
 NAMES = ["=SUM(A1)", "[bold]X[/red]", "\x1b[31mRed", "$\\frac{a$", "@at", "+1", "-A"]
 
@@ -88,3 +93,82 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
         stream.write(b"half")
         raise KeyboardInterrupt
     assert [(left.name, left.read_text()) for left in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+HOSTILE = [
+    "<script>x</script>",
+    "a|b",
+    "*star*",
+    "[l](http://x.y)",
+    "{=1+1}",
+    "=2",
+    "ab\u202ecd",
+    "a_b",
+]
+
+
+@pytest.fixture
+def ranking():
+    return fr.colley(fr.Games.from_results(HOSTILE[:-1], HOSTILE[1:]))
+
+
+def cells(page):
+    return [html.unescape(cell).strip() for cell in re.findall(r"<td[^>]*>(.*?)</td>", page)]
+
+
+SPELLED = {name.replace("\u202e", "\\u202e") for name in HOSTILE}
+
+
+def test_names_stay_text_in_markdown_and_html(ranking):
+    rendered = MarkdownIt("commonmark").enable("table").render(ranking.to_markdown())
+    for page in (rendered, ranking.to_html(), ranking._repr_html_()):
+        assert set(cells(page)) >= SPELLED
+        assert not re.search("<(script|em|a |link|img)", page)
+
+
+def test_names_stay_text_in_a_workbook(ranking, tmp_path):
+    pytest.importorskip("fastexcel")
+    ranking.save(tmp_path / "t.xlsx")
+    table = pl.read_excel(tmp_path / "t.xlsx")
+    assert set(table["team"]) == SPELLED
+    assert table["rating"].to_numpy() == pytest.approx(ranking.ratings)
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
+        assert not re.search(b"<f[ >]|hyperlink", book.read("xl/worksheets/sheet1.xml"))
+
+
+def test_direction_overrides_are_spelled_out_in_csv(ranking):
+    assert b"ab\\u202ecd" in ranking.to_bytes("csv")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"),
+    [(".md", b"## Ranking"), (".html", b"<!DOCTYPE"), (".xlsx", b"PK"), (".txt", b"random_walk")],
+)
+def test_each_suffix_has_its_format(cli, file, tmp_path, suffix, start):
+    assert cli("rank", file, "-o", tmp_path / f"t{suffix}").returncode == 0
+    assert (tmp_path / f"t{suffix}").read_bytes().startswith(start)
+
+
+def test_a_suffix_that_cannot_be_written_is_an_error(cli, file, tmp_path):
+    done = cli("rank", file, "-o", tmp_path / "t.docx")
+    assert done.returncode == 1 and "suffix must be one of" in done.stderr
+    assert not (tmp_path / "t.docx").exists()
+    assert cli("rank", file, "-o", tmp_path / "t.dat", "--format", "csv").returncode == 0
+
+
+def test_a_name_that_no_font_has_gets_a_note_and_no_warning(cli, tmp_path, recwarn):
+    (tmp_path / "g.csv").write_text("winner,loser\n\U000f0abc,東京\n", encoding="utf-8")
+    done = cli("rank", tmp_path / "g.csv", "--plot", tmp_path / "p.png")
+    assert "No installed font has" in done.stderr
+    assert not [each for each in recwarn if "Glyph" in str(each.message)]
+
+
+def test_a_font_is_found_for_what_the_default_lacks():
+    families, undrawn = fonts_for({"\U0001d4d0"})  # STIX, which Matplotlib ships, has it
+    assert families and not undrawn
+
+
+def test_a_chart_has_a_plain_title_and_small_settings():
+    figure = fr.colley(fr.synthetic(8, 4)).plot()
+    assert figure.get_suptitle() == "Ranking: 2000 season, through 23 September 2000"
+    assert figure.axes[0].get_title("left").startswith("colley")

@@ -13,17 +13,21 @@ from fastrank.cli.source import Source
 @command
 def predict(
     source: Source,
-    team: Annotated[list[str], typer.Option(metavar="NAME", help="Repeat it for more games.")],
-    opponent: Annotated[list[str], typer.Option(metavar="NAME", help="One, or one for each team.")],
     flags: MethodFlags,
     sink: Sink,
+    team: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Repeat it for more games.")
+    ] = None,
+    opponent: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="One, or one for each team.")
+    ] = None,
     at: Annotated[
         list[str] | None,
         typer.Option(metavar="home|away|neutral", help="Where the team plays.  [default: neutral]"),
     ] = None,
     method: MethodName = "random-walk",
 ) -> None:
-    """Give a game's win probability, and its margin if the method has one."""
+    """Give the chances and margins of next week's games, or of games between named teams."""
     from fastrank.methods.registry import find_method
 
     if sink.plot is not None:
@@ -32,4 +36,4 @@ def predict(
     games = source.load()
     options = flags.options()
     sink.check(games, options)
-    sink.emit(fr.predict(chosen.run(games, options), team, opponent, venue=at or "neutral"))
+    sink.emit(fr.predict(chosen.run(games, options), team, opponent, venue=at))

@@ -16,6 +16,9 @@ def rank(
     flags: MethodFlags,
     sink: Sink,
     method: MethodName = "random-walk",
+    weekly: Annotated[
+        bool, typer.Option("--weekly", help="Add movement, and strength of schedule and of record.")
+    ] = False,
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Add rank intervals, and the chance of the top K.")
     ] = False,
@@ -36,6 +39,12 @@ def rank(
     sink.view(view, ("ratings", "posteriors"))
     games = source.load()
     sink.check(games, options)
+    if weekly:
+        if intervals or view or (in_top, level, draws, seed) != (None,) * 4:
+            raise InputError("--weekly is a table of its own, without intervals or --view")
+        table = fr.weekly(games, method=method, options=options)
+        sink.emit(table, sink.drawing_top(table.plot))
+        return
     report: Any = chosen.run(games, options)
     plot = getattr(report, "plot_posteriors", None) if view == "posteriors" else report.plot
     if plot is None:

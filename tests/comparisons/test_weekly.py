@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+import fastrank as fr
+
+GAMES = fr.sample().select(season=2025)
+
+
+def test_movement_is_from_the_ranking_of_the_week_before():
+    table, before = fr.weekly(GAMES, method="colley").to_polars(), fr.colley(GAMES.select(week=7))
+    assert table["last_week"].to_list() == [before.rank(team) for team in table["team"]]
+    assert (table["movement"] == table["last_week"] - table["rank"]).all()
+
+
+def test_the_first_week_has_no_movement():
+    assert fr.weekly(GAMES.select(week=1)).to_polars()["movement"].null_count() == 48
+
+
+def test_strengths_are_a_benchmark_teams_results_on_the_schedule():
+    found = fr.weekly(GAMES, method="least_squares")
+    ranking, games = found.ranking, GAMES.to_polars().rows(named=True)
+    benchmark, checked = ranking.teams[9], 0
+    for row in found.to_polars().rows(named=True):
+        own = [(g["away"], "home") for g in games if g["home"] == row["team"]]
+        own += [(g["home"], "away") for g in games if g["away"] == row["team"]]
+        if benchmark not in dict(own):
+            expected = sum(ranking.win_probability(benchmark, *game) for game in own)
+            assert row["sos"] == pytest.approx(1 - expected / 8)
+            assert row["sor"] == pytest.approx(int(row["record"].split("-")[0]) - expected)
+            checked += 1
+    assert checked > 30
+    assert found.to_polars()["sor_rank"][int(np.argmax(found.to_polars()["sor"]))] == 1
+
+
+def test_next_weeks_games_are_predicted():
+    ranking = fr.least_squares(GAMES)
+    table = fr.predict(ranking).to_polars()
+    assert len(table) == 24 and str(table["date"][0]) == "2025-10-25"
+    assert table.equals(fr.predict(ranking, fr.sample()).to_polars())
+    named = fr.predict(ranking, table["home"], table["away"], venue="home")
+    assert table["home_chance"].to_numpy() == pytest.approx(named.chances)
+    assert table["margin"].to_numpy() == pytest.approx(named.margins)
+    earlier = fr.predict(fr.colley(GAMES.select(week=3))).to_polars()
+    assert set(map(str, earlier["date"])) == {"2025-09-20"}
+    with pytest.raises(fr.InputError, match="no games are left"):
+        fr.predict(fr.colley(fr.synthetic(8)))
+
+
+def test_the_commands_on_the_sample(cli, tmp_path):
+    file = tmp_path / "league.csv"
+    assert cli("sample", file).returncode == 0
+    assert "exists already" in cli("sample", file).stderr
+    assert fr.read(file).to_polars().equals(fr.sample().to_polars())
+    assert "movement" in cli("rank", file, "--season", 2025, "--weekly").stdout
+    assert len(cli("predict", file, "--format", "csv").stdout.splitlines()) == 25
