@@ -4,6 +4,8 @@ strict: true
 validation:
   omitted_files: warn
   anchors: warn
+hooks:
+  - scripts/docs_reference.py
 plugins:
   - search
   - mkdocstrings:
@@ -15,4 +17,5 @@ plugins:
             show_root_heading: true
             show_root_full_path: false
             show_source: false
+            filters: ["!^_"]
             separate_signature: true
