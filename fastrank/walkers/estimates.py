@@ -7,8 +7,9 @@ from fastrank.solvers.chains.chain import Chain, normalised
 Z_95 = 1.96
 # With no visits at all, three are still plausible at 95%: two errors of this size.
 _UNSEEN_VISITS = 1.5
-# Student's t with 63 degrees of freedom passes these with probability 10^-4, 10^-5, ... 10^-11.
-_RARE_T = (4.15, 4.80, 5.42, 6.02, 6.60, 7.17, 7.74, 8.32)
+# Student's t with 31 degrees of freedom passes these with probability 10^-4, 10^-5, ... 10^-11.
+_RARE_T = (4.46, 5.27, 6.07, 6.89, 7.74, 8.61, 9.53, 10.49)
+_CELLS_AT_ONCE = 2**16
 
 
 def shares_of(chain: Chain, visits: np.ndarray) -> np.ndarray:
@@ -16,14 +17,28 @@ def shares_of(chain: Chain, visits: np.ndarray) -> np.ndarray:
     return normalised(visits * _worth(chain), chain.games.groups)
 
 
-def standard_errors(chain: Chain, visits: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """From the spread between independent batches, so a walk's own correlation is included."""
-    groups, worth = chain.games.groups, _worth(chain)
-    squares = np.zeros(len(shares))
-    for batch in visits:
-        time = batch * worth
-        squares += (time - shares * np.bincount(groups, time)[groups]) ** 2
-    squares *= len(visits) / (len(visits) - 1)
+def standard_errors(
+    chain: Chain, visits: np.ndarray, shares: np.ndarray, most_correlation: float
+) -> np.ndarray:
+    """From the spread between batches, so a walk's own correlation is included.
+
+    Batches that follow one another in time are alike. Each team's are taken as an autoregression
+    of order one, whose correlation is known to be no larger than `most_correlation`.
+    """
+    groups, worth, batches = chain.games.groups, _worth(chain), len(visits)
+    squares, products, last = np.zeros((3, len(shares)))
+    at_once = max(_CELLS_AT_ONCE // len(shares), 1)
+    for at in range(0, batches, at_once):
+        time = visits[at : at + at_once] * worth
+        gaps = time - shares * _group_totals(time, groups)
+        squares += (gaps**2).sum(axis=0)
+        products += last * gaps[0] + (gaps[1:] * gaps[:-1]).sum(axis=0)
+        last = gaps[-1]
+    correlation = products / np.maximum(squares, np.finfo(float).tiny)
+    correlation += (1 + 4 * correlation) / batches  # its bias in a short series
+    correlation = correlation.clip(-most_correlation, most_correlation)
+    inflation = (1 + correlation) / (1 - correlation)
+    squares *= inflation * batches / (batches - inflation)
     unseen = (_UNSEEN_VISITS * worth) ** 2
     squares += unseen * (1 - shares) ** 2
     squares += shares**2 * np.maximum(np.bincount(groups, unseen)[groups] - unseen, 0)
@@ -52,6 +67,13 @@ def agrees(shares: np.ndarray, errors: np.ndarray, exact: np.ndarray) -> bool:
     # A rarely seen team's error is too small whenever its share is, so it gets the error due to it.
     due = errors * np.sqrt(np.maximum(exact / np.maximum(shares, errors), 1).clip(max=4))
     return bool((np.abs(shares - exact) <= limit * due).all())
+
+
+def _group_totals(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each row and team, the row's total over the team's group."""
+    if not groups.any():
+        return values.sum(axis=1, keepdims=True)
+    return np.array([np.bincount(groups, row) for row in values])[:, groups]
 
 
 def _worth(chain: Chain) -> np.ndarray:

@@ -3,19 +3,19 @@
 import importlib.util
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import InputError
 
-from .plan import WalkPlan
+from .plan import LonePlan
 from .tables import Transitions
 
-_BLOCK = 512
-_MOST_WIDTH = 4096  # times 64 batches: about the threads that an H100 holds at once
-_MOST_WALKERS = 2**24
-_LEAST_WALK = 2**16  # shorter walks would be mostly warm-up
+WIDEST = 4096  # times 64 batches: about the threads that an H100 holds at once
+_WARP, _BLOCK, _LEAST_BLOCKS = 32, 512, 512
 _LAUNCH_STEPS = 2**13  # for one thread; a block's 32-bit counts stay far from overflow
+_UNASKED_BYTES = 48 * 1024  # the shared memory that a block may have without opting in
 
 
 def require_gpu() -> None:
@@ -33,29 +33,58 @@ def require_gpu() -> None:
         )
 
 
+def launch_shape(plan: LonePlan) -> tuple[tuple[int, int], int]:
+    """The grid and the threads of a block: smaller blocks if there would be too few to go round."""
+    block = min(max(plan.width * plan.batches // _LEAST_BLOCKS, _WARP), _BLOCK, plan.width)
+    return (plan.width // block, plan.batches), block
+
+
+def most_shared_bytes() -> int:
+    """The shared memory that a block may have on this card, if its kernel opts in."""
+    from numba import cuda
+
+    device = cuda.current_context().device  # the simulator's has no attributes
+    return getattr(device, "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN", _UNASKED_BYTES)
+
+
+def opt_in(kernel: Any) -> None:
+    """Let a specialised kernel have all the shared memory that the card offers.
+
+    numba-cuda has no call for it, so this asks the driver as its `set_shared_memory_carveout` does.
+    """
+    from numba.cuda.cudadrv.driver import binding, driver
+
+    (compiled,) = kernel.overloads.values()
+    function = compiled.library.get_cufunc()
+    limit = binding.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+    driver.cuKernelSetAttribute(limit, most_shared_bytes(), function.handle, function.device.id)
+
+
 class GpuWalkers:
-    def __init__(self, transitions: Transitions, steps: np.ndarray) -> None:
+    """Making one compiles its kernel, so that compiling is not timed as walking."""
+
+    def __init__(self, transitions: Transitions, plan: LonePlan) -> None:
         from numba import cuda
 
         from fastrank.kernels.walk import cuda as kernels
 
-        size, slots = len(transitions.first) - 1, len(transitions.target)
-        fits = size <= kernels.SHARED_TEAMS and slots <= kernels.SHARED_SLOTS
-        self.kernel = kernels.walk_in_shared_memory if fits else kernels.walk_in_global_memory
-        self.tables = cuda.to_device(transitions.first), cuda.to_device(transitions.alias_slots())
-        most = min(int(steps[0, 0]) // _LEAST_WALK, _MOST_WALKERS // steps.size, _MOST_WIDTH)
-        self.width = 2 ** (max(most, 1).bit_length() - 1)
-        # A launch of no steps, so that compiling is not timed as walking.
-        walkers = cuda.to_device(np.zeros((1, 1, self.width), np.uint32))
-        visits = cuda.to_device(np.zeros((1, size), np.int64))
-        self._launch(walkers, np.zeros((2, 1, 1), np.int64), np.zeros((1, 2), np.uint64), visits)
+        first, slots, self.plan = transitions.first, transitions.alias_slots(), plan
+        self.tables = cuda.to_device(first), cuda.to_device(slots)
+        kernel, self.shared = kernels.walk_in_shared_memory, 2 * first.nbytes + slots.nbytes
+        if self.shared > most_shared_bytes():
+            kernel, self.shared = kernels.walk_in_global_memory, 0
+        kinds = (3, np.uint32), (3, np.int64), (2, np.uint64), (2, np.int64)
+        samples = (cuda.to_device(np.zeros((1,) * axes, kind)) for axes, kind in kinds)
+        self.kernel = kernel.specialize(*self.tables, *samples)
+        if self.shared > _UNASKED_BYTES:
+            opt_in(self.kernel)
 
-    def walk(self, plan: WalkPlan, visits: np.ndarray) -> Iterator[int]:
+    def walk(self, seed: tuple[int, int], visits: np.ndarray) -> Iterator[int]:
         """Fills `visits[batch, team]`, and yields the steps counted as it goes."""
         from numba import cuda
 
-        walkers, totals = cuda.to_device(plan.starts()), cuda.to_device(visits)
-        for leg in plan.legs(_LAUNCH_STEPS * self.width):
+        walkers, totals = cuda.to_device(self.plan.starts(seed)), cuda.to_device(visits)
+        for leg in self.plan.legs(seed, _LAUNCH_STEPS * self.plan.width):
             self._launch(walkers, np.stack([leg.warm_up, leg.counted]), leg.keys, totals)
             yield int(leg.counted.sum())
         totals.copy_to_host(visits)
@@ -65,9 +94,8 @@ class GpuWalkers:
     ) -> None:
         from numba import cuda
 
-        block = min(self.width, _BLOCK)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*Grid size")  # short runs are small
-            launch = self.kernel[(self.width // block, len(keys)), block]
+            launch = self.kernel[*launch_shape(self.plan), 0, self.shared]
         launch(*self.tables, walkers, cuda.to_device(steps), cuda.to_device(keys), visits)
         cuda.synchronize()

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastrank.kernels.walk.alias import alias_table
-from fastrank.kernels.walk.cells import MOST_ROWS_EACH, cell_table, walk_cells
+from fastrank.kernels.walk.crowd import fill_forks
+from fastrank.kernels.walk.fork import THRESHOLDS, WAYS
 from fastrank.solvers.chains.chain import Chain
-
-# Fixed, not read off the machine, so that a seed gives the same walk everywhere.
-_NEAR_CELLS, _FAR_CELLS = 9_000, 200_000
-_STEPS_TO_REPAY_A_CELL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,58 +34,18 @@ class Transitions:
     def alias_slots(self) -> np.ndarray:
         return alias_table(self.first, self.target, self.chance).ravel()
 
-    def narrowed(self, most: int) -> "Transitions":
-        """A row of more than `most` entries leads instead to added rows, which share them out."""
-        degree = np.diff(self.first)
-        if degree.max() <= most:
-            return self
-        targets, chances = (np.split(part, self.first[1:-1]) for part in (self.target, self.chance))
-        for hub in np.flatnonzero(degree > most).tolist():
-            parts = -(-int(degree[hub]) // most)
-            shares = np.array_split(chances[hub], parts)
-            added = np.arange(len(targets), len(targets) + parts, dtype=np.uint32)
-            targets += np.array_split(targets[hub], parts)
-            chances += [share / share.sum() for share in shares]
-            targets[hub], chances[hub] = added, np.array([share.sum() for share in shares])
-        first = np.cumsum([0, *map(len, targets)]).astype(np.uint32)
-        return Transitions(first, np.concatenate(targets), np.concatenate(chances))
+    @property
+    def fork_count(self) -> int:
+        outcomes = np.diff(self.first).astype(np.int64)
+        return int(np.maximum(-(-(outcomes - 1) // THRESHOLDS), 1).sum())
 
-
-@dataclass(frozen=True, eq=False)
-class CellTable:
-    """See `kernels.cells`."""
-
-    cells: np.ndarray
-    width: int
-    events: np.ndarray
-
-    @classmethod
-    def of(cls, transitions: Transitions, steps: int) -> "CellTable | None":
-        """None if the league is too large or too dense, or `steps` would not repay the building."""
-        teams = len(transitions.first) - 1
-        width = _row_width(np.diff(transitions.first))
-        if not width or steps < _STEPS_TO_REPAY_A_CELL * teams * width:
-            return None
-        rows = transitions.narrowed(width // 2)
-        cells = np.empty((MOST_ROWS_EACH * (len(rows.first) - 1), width), np.uint32)
-        events = np.empty((len(rows.target) + 2 * teams, 3), np.uint32)
-        first, target = rows.first.astype(np.int64), rows.target.astype(np.int64)
-        used, listed = cell_table(teams, first, target, rows.chance, cells, events)
-        return cls(cells[:used].ravel(), width, events[:listed])
-
-    def walk(self, walkers: np.ndarray, steps: int, key: np.uint64, visits: np.ndarray) -> int:
-        """Move the walkers nearly `steps` steps, add their visits, and return the steps left."""
-        return walk_cells(self.cells, self.width, self.events, walkers, steps, key, visits)
-
-
-def _row_width(degree: np.ndarray) -> int:
-    """Wide rows leave less over, and narrow ones stay in the nearest cache; 0 if none will do."""
-    teams, usual = len(degree), np.median(degree)
-    possible = [
-        width
-        for width in (32, 64, 128, 256)
-        if teams * width <= _FAR_CELLS and 2 * usual <= width and degree.max() <= width**2 // 4
-    ]
-    roomy = [width for width in possible if width >= 4 * usual]
-    near = [width for width in roomy if teams * width <= _NEAR_CELLS]
-    return max(near, default=min(roomy, default=max(possible, default=0)))
+    def forks(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each fork's thresholds, and where each of its ways leads: see `kernels.walk.crowd`."""
+        source = np.arange(len(self.first) - 1).repeat(np.diff(self.first))
+        # The bits of positive floats rise with them, and one key sorts far sooner than two.
+        key = source << 32 | self.chance.astype(np.float32).view(np.uint32)
+        order = np.argsort(key, kind="stable")
+        thresholds = np.empty((self.fork_count, THRESHOLDS), np.int32)
+        onward = np.empty((len(thresholds), WAYS), np.uint32)
+        fill_forks(self.first, self.target[order], self.chance[order], thresholds, onward)
+        return thresholds, onward

@@ -1,5 +1,6 @@
 """Walking chains, on whichever device is asked for."""
 
+import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,13 +14,14 @@ from fastrank.running.chunks import run_chunks, thread_count
 from fastrank.running.progress import progress_bar
 from fastrank.solvers.chains.chain import Chain
 
-from . import estimates
-from .cpu import CpuWalkers
-from .plan import WalkPlan, deal_steps
+from . import cpu, estimates, gpu
+from .forgetting import Forgetting
+from .plan import LEAST_BATCHES, CrowdPlan, LonePlan
 from .tables import Transitions
 
 MAX_STEPS = 10**15
-_SHORT_WALK = 2**23  # quick enough to be one chunk
+# Steps that are quick enough to be one chunk, in any league and in one that fits in the cache.
+_SHORT_WALK, _SHORT_SMALL_WALK, _SMALL_LEAGUE = 2**23, 2**27, 2**10
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +55,9 @@ class Run:
     ) -> "Run":
         thread_count(threads)
         if checks.choice("device", device, ("cpu", "cuda")) == "cuda":
-            from .gpu import require_gpu
-
             if threads is not None or client is not None:
                 raise InputError("device 'cuda' uses one local GPU, so no threads or scheduler")
-            require_gpu()
+            gpu.require_gpu()
         count = checks.whole("steps", steps, 1, MAX_STEPS)
         return cls(count, checks.seed(seed), threads, device, client)
 
@@ -66,24 +66,34 @@ def walk_chain(
     chain: Chain, run: Run, advance: Callable[[float], None] | None = None, branch: int = 0
 ) -> Walk:
     """Each `branch` of a seed is an independent walk."""
-    steps = deal_steps(chain.games, run.steps)
-    engine: Any
-    if run.device == "cuda":
-        from .gpu import GpuWalkers
-
-        engine = GpuWalkers(Transitions.of(chain), steps)
-    else:
-        engine = CpuWalkers(Transitions.of(chain), run.steps, run.threads, run.client)
-    plan = WalkPlan(chain.games, steps, engine.width, (run.seed, branch))
-    visits = np.zeros((len(steps), len(chain.games.teams)), np.int64)
+    groups, transitions = chain.games.groups, Transitions.of(chain)
+    if run.steps < (least := LEAST_BATCHES * (int(groups.max()) + 1)):
+        raise InputError(f"steps must be at least {least:,} for these games, not {run.steps:,}")
+    forgetting = Forgetting.of(transitions, groups, run.steps)
+    walkers = _walkers(transitions, groups, forgetting, run)
+    visits = np.zeros((walkers.plan.batches, len(groups)), np.int64)
     started = time.perf_counter()
-    for counted in engine.walk(plan, visits):
+    for counted in walkers.walk((run.seed, branch), visits):
         if advance is not None:
             advance(counted)
     seconds = time.perf_counter() - started
     shares = estimates.shares_of(chain, visits.sum(axis=0))
-    mixed = bool(2 * estimates.memory(visits) <= plan.warm_up[0])
-    return Walk(shares, estimates.standard_errors(chain, visits, shares), visits, seconds, mixed)
+    errors = estimates.standard_errors(chain, visits, shares, walkers.plan.most_correlation)
+    mixed = forgetting.relaxation is not None or bool(
+        max(forgetting.followed, 2 * estimates.memory(visits)) <= np.max(walkers.plan.warm_up)
+    )
+    return Walk(shares, errors, visits, seconds, mixed)
+
+
+def _walkers(
+    transitions: Transitions, groups: np.ndarray, forgetting: Forgetting, run: Run
+) -> cpu.Crowds | cpu.LoneWalkers | gpu.GpuWalkers:
+    if run.device == "cuda":
+        return gpu.GpuWalkers(transitions, LonePlan.of(groups, run.steps, forgetting, gpu.WIDEST))
+    if crowds := CrowdPlan.of(transitions, run.steps, forgetting):
+        return cpu.Crowds(transitions, crowds, run.threads, run.client)
+    alone = LonePlan.of(groups, run.steps, forgetting, cpu.WIDEST)
+    return cpu.LoneWalkers(transitions, alone, run.threads, run.client)
 
 
 def walk_chains(
@@ -98,14 +108,18 @@ def walk_chains(
 ) -> Iterator[Walk]:
     """Walk each chain `steps` steps, independently. `count` is their number, for the bar."""
     run = Run.checked(steps, seed, threads, device)
+    chains = iter(chains)
+    first = list(itertools.islice(chains, 1))
+    small = all(len(chain.games.teams) <= _SMALL_LEAGUE for chain in first)
+    numbered = enumerate(itertools.chain(first, chains))
     with progress_bar("Walking", count and count * run.steps, progress) as advance:
-        if run.device == "cpu" and run.steps <= _SHORT_WALK:
+        if run.device == "cpu" and run.steps <= (_SHORT_SMALL_WALK if small else _SHORT_WALK):
             serial = Run(run.steps, run.seed, threads=1)
-            for walk in run_chunks(_walk_numbered, serial, enumerate(chains), threads=threads):
+            for walk in run_chunks(_walk_numbered, serial, numbered, threads=threads):
                 advance(run.steps)
                 yield walk
         else:
-            for branch, chain in enumerate(chains):
+            for branch, chain in numbered:
                 yield walk_chain(chain, run, advance, branch)
 
 

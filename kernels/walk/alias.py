@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..core.generator import bits
 from ..core.jit import inline, kernel
+from .sfc import OUTPUT_WORDS, fill_words, new_generators
 
 _U = np.uint64
-_BLOCK = 1024  # draws made at a time
+_BLOCK = 2 * OUTPUT_WORDS  # draws made at a time
 
 
 @kernel
@@ -52,25 +52,30 @@ def walk_alias(
     slots: np.ndarray,
     walkers: np.ndarray,
     steps: np.ndarray,
-    key: np.uint64,
+    keys: np.ndarray,
     visits: np.ndarray,
 ) -> None:
-    """Group g's `walkers[g]` take `steps[g]` steps between them, in turn, counting each visit."""
-    words = np.empty(_BLOCK // 2, np.uint64)
-    draws = words.view(np.uint32)
-    width = walkers.shape[1]
-    drawn = 0
-    for group in range(len(steps)):
-        teams = walkers[group]
-        left = steps[group]
-        while left > 0:
-            count = min(left, _BLOCK // width * width)
-            for word in range((count + 1) // 2):
-                words[word] = bits(key, drawn + word)
-            drawn += _BLOCK
-            left -= count
-            for turn in range(0, count, width):
-                for walker in range(min(width, count - turn)):
-                    team = alias_step(first, slots, teams[walker], draws[_U(turn + walker)])
-                    teams[walker] = team
-                    visits[team] += 1
+    """`walkers[batch, group]` take `steps[batch, group]` steps in turn, counting each visit."""
+    width = walkers.shape[2]
+    trail = np.empty(width + _BLOCK, np.uint32)
+    reached = trail[width:]  # a walker's next team stands `width` places on
+    for batch in range(len(steps)):
+        words, seen = new_generators(keys[batch]), visits[batch]
+        draws = words.view(np.uint32)
+        for group in range(steps.shape[1]):
+            # Counting the team left need not wait for the look-up. The two ends are put right.
+            for walker in range(width):
+                trail[walker] = walkers[batch, group, walker]
+                seen[trail[walker]] -= 1
+            for left in range(steps[batch, group], 0, -_BLOCK):
+                count = min(left, _BLOCK)
+                fill_words(words)
+                for step in range(count):
+                    team = trail[step]
+                    seen[team] += 1
+                    reached[step] = alias_step(first, slots, team, draws[step])
+                for walker in range(width):
+                    trail[walker] = trail[count + walker]
+            for walker in range(width):
+                walkers[batch, group, walker] = trail[walker]
+                seen[trail[walker]] += 1

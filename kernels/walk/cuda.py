@@ -1,15 +1,12 @@
 """The alias walk on a GPU, one walker to a thread. Importing this needs numba-cuda."""
 
 import numpy as np
-from numba import cuda
+from numba import cuda, uint32
 
 from ..core.generator import bits
 from .alias import alias_step
 
 _U = np.uint64
-# 42 KB, inside the 48 KB that a block may declare on any CUDA device.
-SHARED_TEAMS, SHARED_SLOTS = 512, 3200
-_FIRST_WORDS, _SLOT_WORDS = SHARED_TEAMS + 1, 3 * SHARED_SLOTS
 
 _step = cuda.jit(device=True)(alias_step.py_func)  # type: ignore[attr-defined]
 
@@ -53,11 +50,13 @@ def walk_in_shared_memory(
     keys: np.ndarray,
     visits: np.ndarray,
 ) -> None:
-    """A block counts in 32 bits, so a launch must give it fewer than 2^32 steps."""
-    near_first = cuda.shared.array(_FIRST_WORDS, np.uint32)
-    near_slots = cuda.shared.array(_SLOT_WORDS, np.uint32)
-    counts = cuda.shared.array(SHARED_TEAMS, np.uint32)
+    """The launch must give a block shared memory for `slots` and twice `first`.
+
+    A block counts in 32 bits, so it must take fewer than 2^32 steps.
+    """
     thread, threads, size = cuda.threadIdx.x, cuda.blockDim.x, visits.shape[1]
+    shared = cuda.shared.array(0, uint32)
+    counts, near_first, near_slots = shared, shared[size:], shared[2 * size + 1 :]
     for at in range(thread, size + 1, threads):
         near_first[at] = first[at]
     for at in range(thread, slots.shape[0], threads):

@@ -42,7 +42,8 @@ def run(request, cli, tmp_path):
 
 def numbers(done):
     assert done.returncode == 0, done.stderr
-    return [value for row in done.rows for value in row.values() if isinstance(value, float)]
+    values = (value for row in done.rows for key, value in row.items() if key != "steps_per_second")
+    return [value for value in values if isinstance(value, float)]
 
 
 @pytest.mark.parametrize(

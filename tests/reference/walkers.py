@@ -1,7 +1,6 @@
-"""A chain's step matrix, one plain walker, and the two generators, in Python integers."""
+"""A chain's step matrix, its errors in theory, and walkers who move one at a time."""
 
 import random
-from collections import Counter
 
 import numpy as np
 
@@ -38,24 +37,42 @@ def alias_chances(first, slots, size):
     return matrix
 
 
-def cell_chances(cells, row, teams):
-    """The chance of each next team from a row, through all of its extra rows."""
-    chances = np.zeros(teams)
-    for onward, count in Counter((cells[row] // cells.shape[1]).tolist()).items():
-        reached = np.eye(teams)[onward] if onward < teams else cell_chances(cells, onward, teams)
-        chances += count / cells.shape[1] * reached
+def fork_chances(thresholds, onward, fork, teams):
+    """The chance of each next team from a fork, through all the forks that follow it."""
+    chances, forks = np.zeros(teams), len(thresholds)
+    edges = [-(2**31), *thresholds[fork].tolist(), 2**31]
+    for way, to in enumerate(onward[fork].tolist()):
+        assert edges[way] <= edges[way + 1]
+        assert to > fork
+        share = (edges[way + 1] - edges[way]) / 2**32
+        if to >= forks:
+            chances[to - forks] += share
+        else:
+            chances += share * fork_chances(thresholds, onward, to, teams)
     return chances
 
 
-def cell_visits(cells, width, teams, at, draws):
-    """Every team that the walkers pass, one look-up at a time."""
-    visits, at = np.zeros(teams, int), list(at)
-    for index, draw in enumerate(draws.tolist()):
-        walker = index % len(at)
-        at[walker] = int(cells[at[walker] ^ draw])
-        if at[walker] // width < teams:
-            visits[at[walker] // width] += 1
-    return visits
+def ways_taken(thresholds, draws):
+    """How many walkers take each way. After four shared bytes, there is one for each walker."""
+    low, middle, shared, _ = (byte % 256 for byte in draws[:4])
+    counts = [0] * (len(thresholds) + 1)
+    for walker, own in enumerate(draws[4:]):
+        second = (shared + 112 * walker + 128) % 256
+        draw = own * 2**24 + second * 2**16 + (65535 - 256 * middle - low)
+        counts[sum(draw >= threshold for threshold in thresholds)] += 1
+    return counts
+
+
+def step_shares_and_errors(matrix, steps):
+    """The long-run shares, and their standard deviations after so many steps (Kemeny and Snell)."""
+    size = len(matrix)
+    shares = np.linalg.solve((np.eye(size) - matrix + 1).T, np.ones(size))
+    fundamental = np.linalg.inv(np.eye(size) - matrix + shares)
+    return shares, np.sqrt(shares * (2 * fundamental.diagonal() - 1 - shares) / steps)
+
+
+def relaxation_time(matrix):
+    return -1 / np.log(np.sort(np.abs(np.linalg.eigvals(matrix)))[-2])
 
 
 def splitmix64(state):
@@ -64,18 +81,3 @@ def splitmix64(state):
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
             z = (z ^ z >> shift) * factor & MASK
         yield z ^ z >> 31
-
-
-def xoshiro256pp(s):
-    def rotl(x, k):
-        return (x << k | x >> 64 - k) & MASK
-
-    while True:
-        yield (rotl((s[0] + s[3]) & MASK, 23) + s[0]) & MASK
-        t = s[1] << 17 & MASK
-        s[2] ^= s[0]
-        s[3] ^= s[1]
-        s[1] ^= s[2]
-        s[0] ^= s[3]
-        s[2] ^= t
-        s[3] = rotl(s[3], 45)

@@ -5,6 +5,7 @@ import socket
 import threading
 
 import numpy as np
+import polars as pl
 import pytest
 
 import fastrank as fr
@@ -15,7 +16,7 @@ distributed = pytest.importorskip("distributed")
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 JOBS = {
-    "simulate": lambda **where: fr.simulate(fr.synthetic(40), steps=3e8, **where).to_polars(),
+    "simulate": lambda **where: fr.simulate(fr.synthetic(40), steps=4e9, **where).to_polars(),
     "forecast": lambda **where: fr.forecast(
         fr.synthetic(42), until="2000-10-15", sims=600_000, **where
     ).to_polars(),
@@ -79,7 +80,9 @@ def test_commands_take_the_schedulers_address(client, cli, data, command):
     with distributed.get_task_stream(client) as tasks:
         remote = cli(*arguments, "--scheduler", client.scheduler.address)
     assert remote.returncode == 0, remote.stderr
-    assert remote.stdout == cli(*arguments).stdout
+    tables = (pl.read_csv(done.stdout.encode()) for done in (remote, cli(*arguments)))
+    there, here = (table.drop("steps_per_second", "threads", strict=False) for table in tables)
+    assert there.equals(here)
     assert tasks.data
 
 

@@ -4,25 +4,22 @@ import importlib.util
 import os
 import subprocess
 import sys
-import textwrap
 
 import numpy as np
 import pytest
 
 import fastrank as fr
 from fastrank.walkers import gpu
+from fastrank.walkers.forgetting import Forgetting
+from fastrank.walkers.plan import LonePlan
+from fastrank.walkers.tables import Transitions
 from tests.leagues import acc5, league
+
+from .chains import run_python
 
 needs_extra = pytest.mark.skipif(
     importlib.util.find_spec("numba_cuda") is None, reason="needs the cuda extra"
 )
-
-
-def run_python(script, **environment):
-    command = [sys.executable, "-c", textwrap.dedent(script)]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 @needs_extra
@@ -30,6 +27,8 @@ def test_the_simulator_reaches_the_exact_shares():
     out = run_python(
         """
         import fastrank as fr
+        from fastrank.walkers import gpu
+        gpu.WIDEST = 2  # the simulator starts a thread for each walker
         games = fr.Games.from_results(["A", "B"], ["B", "C"])
         run = fr.simulate(games, steps=100_000, device="cuda")
         print(run.visits.sum(), *run.ratings, *run.errors)
@@ -47,15 +46,13 @@ def test_shared_and_global_memory_give_the_same_walk_over_blocks_groups_and_laun
     out = run_python(
         """
         import fastrank as fr
-        from fastrank.kernels import cuda
         from fastrank.walkers import gpu, plan
-        plan.LEAST_BATCHES, plan._LEAST_WARM_UP = 4, 20
-        gpu._BLOCK, gpu._LEAST_WALK, gpu._LAUNCH_STEPS = 2, 100, 90
+        plan.LEAST_BATCHES, gpu._BLOCK, gpu._LAUNCH_STEPS = 4, 2, 90
         games = fr.Games.from_results(["A", "B", "D"], ["B", "C", "E"])
-        for seed, cuda.SHARED_TEAMS in [(1, 512), (1, 0), (2, 0)]:
+        for seed, gpu._UNASKED_BYTES in [(1, 2**10), (1, 0), (2, 0)]:
             run = fr.simulate(games, steps=4001, seed=seed, device="cuda")
             print(*run.visits, run.distance)
-        print(fr.sweep(games, p=[0.6, 0.9], steps=2000, device="cuda").ratings[:, 0].round(1))
+        print(*fr.sweep(games, p=[0.6, 0.9], steps=2000, device="cuda").ratings[:, 0])
         """,
         NUMBA_ENABLE_CUDASIM="1",
     )
@@ -64,7 +61,7 @@ def test_shared_and_global_memory_give_the_same_walk_over_blocks_groups_and_laun
     *visits, distance = map(float, shared.split())
     assert sum(visits) == 4001
     assert distance < 0.06
-    assert swept == "[0.5 0.9]"
+    assert list(map(float, swept.split())) == pytest.approx([9 / 19, 81 / 91], abs=0.07)
 
 
 @needs_extra
@@ -85,7 +82,56 @@ def test_the_kernels_compile_for_hopper(name, atomic):
     """)
     assert ".target sm_90" in ptx
     assert atomic in ptx
+    assert (".extern .shared" in ptx) == ("ld.shared" in ptx) == ("shared" in name)
     assert ".f64" not in ptx  # signed and unsigned integers, mixed, would become floats
+
+
+@pytest.mark.parametrize(("teams", "p"), [(130, 0.75), (130, 0.97), (353, 0.75)])
+def test_a_billion_steps_give_every_multiprocessor_of_an_h100_several_blocks(teams, p):
+    chain = fr.random_walk(fr.synthetic(teams), p=p).chain
+    forgetting = Forgetting.of(Transitions.of(chain), chain.games.groups, 10**9)
+    plan = LonePlan.of(chain.games.groups, 10**9, forgetting, gpu.WIDEST)
+    (across, batches), block = gpu.launch_shape(plan)
+    assert across * batches >= 3 * 132
+    assert across * block == plan.width
+    assert block >= 256
+    assert plan.warm_up[0] * plan.width < plan.steps[0, 0] / 8
+
+
+@needs_extra
+def test_a_basketball_season_walks_in_the_shared_memory_that_a_card_offers():
+    out = run_python(
+        """
+        import fastrank as fr
+        from numba.cuda.simulator.cudadrv.devices import FakeCUDADevice
+        from fastrank.walkers import gpu, plan
+        plan.LEAST_BATCHES, gpu.WIDEST = 4, 2
+        gpu.opt_in = lambda kernel: print(kernel.__name__, end=" ")
+        for FakeCUDADevice.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN in (227 * 1024, 64 * 1024):
+            print(*fr.simulate(fr.synthetic(353, 32), steps=2000, device="cuda").visits)
+        """,
+        NUMBA_ENABLE_CUDASIM="1",
+    )
+    roomy, cramped = out.splitlines()
+    assert roomy == f"walk_in_shared_memory {cramped}"
+
+
+@needs_extra
+def test_opting_in_asks_the_driver_for_the_cards_limit():
+    out = run_python("""
+        from types import SimpleNamespace as Stub
+        from unittest.mock import Mock
+        from numba import cuda
+        from numba.cuda.cudadrv import driver
+        from fastrank.walkers import gpu
+        card = Stub(id=3, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN=232_448)
+        cuda.current_context, driver.driver = lambda: Stub(device=card), Mock()
+        function = driver.Function(Stub(context=Stub(device=card)), Mock(handle=7, _handle=7), "")
+        gpu.opt_in(Stub(overloads={(): Stub(library=Stub(get_cufunc=lambda: function))}))
+        attribute, *values = driver.driver.cuKernelSetAttribute.call_args.args
+        print(attribute.name, *values)
+    """)
+    assert out == "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES 232448 7 3\n"
 
 
 def test_cuda_is_imported_only_on_request():
@@ -121,8 +167,9 @@ def test_without_a_device_nothing_runs_on_the_cpu(tmp_path):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize(("teams", "steps"), [(130, 10**12), (20_000, 10**10)])
+@pytest.mark.parametrize(("teams", "steps"), [(130, 10**12), (700, 10**10), (20_000, 10**10)])
 def test_a_real_device_agrees_with_the_exact_solution(teams, steps):
+    """The tables fit in any block's shared memory, in that of one that opts in, and in neither."""
     run = fr.simulate(fr.synthetic(teams), steps=steps, device="cuda")
     z = (run.values - run.exact.values) / run.walk.errors
     assert run.visits.sum() == steps

@@ -14,18 +14,18 @@ from hypothesis import strategies as st
 
 import fastrank as fr
 from fastrank.running import progress
-from fastrank.walkers import cpu, walk_chains
+from fastrank.walkers import cpu, forgetting, walk_chains
 from tests.leagues import ACC5_TEAMS, acc5, barbell, league, ratings_of, results, scored
 from tests.reference.walkers import walk_shares
 
-ALIAS_STEPS, CELL_STEPS = 300_001, 20_000_003  # one for each kernel, and odd on purpose
+LONE_STEPS, CROWD_STEPS = 10_001, 20_000_003  # one for each kernel, and odd on purpose
 
 
 def z_scores(run):
     return (run.values - run.exact.values) / run.walk.errors
 
 
-@pytest.mark.parametrize("steps", [ALIAS_STEPS, CELL_STEPS])
+@pytest.mark.parametrize("steps", [LONE_STEPS, CROWD_STEPS])
 @pytest.mark.parametrize(
     ("clock", "shares"), [("rate", np.array([9, 3, 1]) / 13), ("step", np.array([9, 6, 1]) / 16)]
 )
@@ -55,7 +55,7 @@ def test_takes_exactly_the_steps_asked_and_finds_the_exact_shares(games, steps, 
     np.testing.assert_allclose(np.bincount(run.games.groups, run.values), 1)
 
 
-@pytest.mark.parametrize("steps", [10 * ALIAS_STEPS, CELL_STEPS])
+@pytest.mark.parametrize("steps", [500_001, CROWD_STEPS])
 @pytest.mark.parametrize(
     "options", [{"venue": True}, {"margin": 14}, {"half_life": 30, "clock": "step"}, {"p": 0.3}]
 )
@@ -74,8 +74,9 @@ def test_every_variant_is_walked(options, steps):
     [
         (60, 0.75, 10**5, 60),
         (60, 0.75, 4 * 10**6, 60),
-        (60, 0.95, 4 * 10**6, 60),
+        (60, 0.95, 10**7, 60),
         (6000, 0.75, 1e7, 2),
+        (6000, 0.75, 1e8, 1),
     ],
 )
 def test_95_percent_intervals_cover_95_percent_of_the_time(teams, p, steps, runs):
@@ -93,12 +94,19 @@ def test_says_when_the_walk_has_not_mixed(steps):
     assert "has not mixed" in str(run)
 
 
-def test_a_slow_chain_is_caught_without_the_exact_answer():
+@pytest.mark.parametrize("steps", [10**3, 10**7])
+def test_a_slow_chain_is_caught_without_the_exact_answer(steps):
+    slow, quick = (fr.random_walk(barbell(), p=p).chain for p in (0.999, 0.5))
+    assert [walk.mixed for walk in walk_chains([slow, quick], steps=steps)] == [False, True]
+
+
+def test_the_batches_tell_when_following_the_flow_would_cost_too_much(monkeypatch):
+    monkeypatch.setattr(forgetting, "_MOST_WORK", 0)
     slow, quick = (fr.random_walk(barbell(), p=p).chain for p in (0.97, 0.5))
-    assert [walk.mixed for walk in walk_chains([slow, quick], steps=3e8)] == [False, True]
+    assert [walk.mixed for walk in walk_chains([slow, quick], steps=3e7)] == [False, True]
 
 
-@pytest.mark.parametrize("steps", [ALIAS_STEPS, CELL_STEPS])
+@pytest.mark.parametrize("steps", [LONE_STEPS, CROWD_STEPS])
 def test_the_seed_decides_the_output_and_the_threads_do_not(steps):
     games = fr.synthetic(40)
     one, two, five = (fr.simulate(games, steps=steps, seed=7, threads=n) for n in (1, 2, 5))
@@ -107,11 +115,13 @@ def test_the_seed_decides_the_output_and_the_threads_do_not(steps):
     assert not np.array_equal(one.values, fr.simulate(games, steps=steps, seed=8).values)
 
 
-def test_walkers_carry_on_from_leg_to_leg(monkeypatch):
+@pytest.mark.parametrize("steps", [100_000, 5_000_000])
+def test_walkers_carry_on_from_leg_to_leg(monkeypatch, steps):
     """Legs far shorter than the chain's memory would otherwise show the starting points."""
-    monkeypatch.setattr(cpu, "_ALIAS_LEG", 500)
-    run = fr.simulate(fr.synthetic(20), p=0.9, steps=500_000, threads=1)
-    assert run.steps == 500_000
+    monkeypatch.setattr(cpu, "_LONE_LEG", 100)
+    monkeypatch.setattr(cpu, "_CROWD_LEG", 30_000)
+    run = fr.simulate(fr.synthetic(20), p=0.9, steps=steps, threads=1)
+    assert run.walk.visits.sum() == steps
     assert np.abs(z_scores(run)).max() < 4.5
 
 
@@ -137,16 +147,18 @@ def test_a_team_that_is_never_visited_still_has_an_error():
 
 
 def test_memory_does_not_grow_with_steps():
+    games = fr.synthetic()
+
     def peak(steps):
         tracemalloc.start()
-        fr.simulate(acc5(), steps=steps)
+        fr.simulate(games, steps=steps, threads=1)
         try:
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
-    peak(1e7)
-    assert peak(5e8) < 1.1 * peak(1e7)
+    peak(1e8)
+    assert peak(3e9) < 1.1 * peak(1e8)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +192,7 @@ def test_ctrl_c_stops_a_run_that_would_take_days(threads):
 import fastrank as fr, signal, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 games = fr.synthetic()
-fr.simulate(games, steps=1e7)
+fr.simulate(games, steps=1e8)
 threading.Timer(0.3, print, ["walking"], dict(flush=True)).start()
 fr.simulate(games, steps=1e15, threads={threads})
 """
@@ -204,7 +216,21 @@ def test_the_command_ranks_2010(cli, data, tmp_path):
     assert "200,000,000 steps" in done.stderr
     assert "not mixed" not in done.stderr
     assert (tmp_path / "error.png").read_bytes().startswith(b"\x89PNG")
-    assert cli(*arguments, "--threads", 1).stdout == done.stdout
+    again = pl.read_csv(io.StringIO(cli(*arguments, "--threads", 1).stdout))
+    assert again.drop("steps_per_second", "threads").equals(
+        table.drop("steps_per_second", "threads")
+    )
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "parquet"])
+def test_saved_output_carries_the_speed_the_threads_and_the_seed(cli, tmp_path, suffix):
+    (tmp_path / "games.csv").write_text("winner,loser\nA,B\nB,C\n")
+    arguments = "simulate", tmp_path / "games.csv", "--steps=1e6", "--threads=3", "--seed=7"
+    done = cli(*arguments, "-o", tmp_path / f"run.{suffix}")
+    table = getattr(pl, f"read_{suffix}")(tmp_path / f"run.{suffix}")
+    assert table["threads", "seed"].rows() == [(3, 7)] * 3
+    assert f"{table['steps_per_second'][0] / 1e6:,.0f} million steps a second" in done.stderr
+    assert "steps_per_second" not in cli(*arguments).stdout
 
 
 def test_the_plots_draw_the_result():
@@ -223,7 +249,6 @@ def test_no_bias_at_a_hundred_billion_steps(data):
     assert 0.75 < np.sqrt(np.mean(z_scores(run) ** 2)) < 1.3
 
 
-@pytest.mark.slow
 def test_a_count_past_32_bits():
     run = fr.simulate(league("A>B"), p=0.9, steps=6e9)
     assert run.visits[0] > 2**32

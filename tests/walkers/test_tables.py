@@ -9,18 +9,14 @@ from hypothesis import strategies as st
 
 import fastrank as fr
 from fastrank.kernels.core import generator
-from fastrank.kernels.walk import alias, cells, xoshiro
-from fastrank.walkers.tables import CellTable, Transitions
+from fastrank.kernels.walk import alias, fork, sfc
+from fastrank.walkers.tables import Transitions
 from tests.leagues import results, scored
 from tests.reference import walkers as reference
 
+from .chains import matrix_of
+
 biases = st.sampled_from([1e-9, 0.2, 0.5, 0.73, 0.75, 0.999, 1 - 1e-12])
-
-
-def matrix_of(chain):
-    rows = chain.games.played
-    games = zip(rows.home, rows.away, chain.to_home, chain.to_away, strict=True)
-    return reference.step_matrix(len(chain.games.teams), games)
 
 
 def test_splitmix_gives_its_published_sequence():
@@ -29,16 +25,18 @@ def test_splitmix_gives_its_published_sequence():
     assert drawn == list(islice(reference.splitmix64(1234567), 50))
 
 
-def test_every_lane_is_xoshiro256pp():
-    state = np.random.default_rng(0).integers(2**64, size=xoshiro.STATE_WORDS, dtype=np.uint64)
-    state[:: xoshiro.GENERATORS] = 1, 2, 3, 4
-    slow = [reference.xoshiro256pp(lane) for lane in state.reshape(4, -1).T.tolist()]
-    words = np.empty((2, xoshiro.OUTPUT_WORDS), np.uint64)
-    for block in words:
-        xoshiro.fill_words(state, np.uint64(2**64 - 1), block)
-    by_lane = words.reshape(-1, xoshiro.GENERATORS).T.tolist()
-    assert by_lane[0][:3] == [41943041, 58720359, 3588806011781223]
-    assert by_lane == [list(islice(lane, len(by_lane[0]))) for lane in slow]
+def test_every_lane_is_numpys_sfc64():
+    words = sfc.new_generators(np.uint64(5))
+    states, counter = words[sfc.OUTPUT_WORDS : -1].reshape(3, -1).T.copy(), words[-1]
+    drawn = []
+    for _ in range(2):
+        sfc.fill_words(words)
+        drawn.append(words[: sfc.OUTPUT_WORDS].reshape(-1, sfc.GENERATORS).copy())
+    assert len(np.unique(states)) == states.size
+    for state, lane in zip(states, np.concatenate(drawn).T, strict=True):
+        numpys = np.random.SFC64()
+        numpys.state = numpys.state | {"state": {"state": np.append(state, counter)}}
+        np.testing.assert_array_equal(lane, numpys.random_raw(len(lane)))
 
 
 @given(results(connected=False), biases)
@@ -51,36 +49,25 @@ def test_alias_table_holds_the_step_chances(games, p):
     np.testing.assert_allclose(held, matrix_of(chain), atol=1e-9, rtol=0)
 
 
-def assert_cells_hold_the_chances_and_count_every_step(chain):
-    matrix, table = matrix_of(chain), CellTable.of(Transitions.of(chain), 10**12)
-    teams, rows = len(matrix), table.cells.reshape(-1, table.width)
-    held = [reference.cell_chances(rows, team, teams) for team in range(teams)]
-    np.testing.assert_allclose(held, matrix, atol=4e-12, rtol=0)
-
-    draws = np.random.default_rng(0).integers(table.width, size=20_000, dtype=np.uint8)
-    at = (np.arange(cells.WALKERS) % teams * table.width).astype(np.uint64)
-    slow = reference.cell_visits(table.cells, table.width, teams, at.tolist(), draws)
-    counts = np.zeros(len(table.cells), np.uint32)
-    cells.look_up(table.cells, counts, at, draws)
-    cell, left, reached = table.events.T
-    counted = sum(np.bincount(side, counts[cell], teams + 1) for side in (left, reached))
-    np.testing.assert_array_equal(counted[:teams], slow)
+def assert_forks_hold_the_chances(chain):
+    matrix, forks = matrix_of(chain), Transitions.of(chain).forks()
+    held = [reference.fork_chances(*forks, team, len(matrix)) for team in range(len(matrix))]
+    np.testing.assert_allclose(held, matrix, atol=2**-31, rtol=0)
+    assert forks[0].max() < 2**31 - 2**24  # rounding a threshold up cannot overflow
 
 
-@given(results(connected=False), biases)
-def test_cell_table_of_any_small_league(games, p):
-    chain = fr.random_walk(scored(games), p=p, margin=10).chain
-    assert_cells_hold_the_chances_and_count_every_step(chain)
+@given(results(most_teams=30, connected=False), biases)
+def test_forks_of_any_small_league(games, p):
+    assert_forks_hold_the_chances(fr.random_walk(scored(games), p=p, margin=10).chain)
 
 
-@pytest.mark.parametrize("p", [0.19, 0.75, 0.999])
-def test_cell_table_with_a_pooled_team_that_has_more_opponents_than_cells(p):
+@pytest.mark.parametrize("options", [{"p": 0.19}, {"p": 0.75}, {"p": 1 - 1e-12, "half_life": 2}])
+def test_forks_of_a_pooled_team_with_more_opponents_than_two_levels_hold(options):
     games = fr.synthetic(200)
     pooled = games.select(members=[team for i, team in enumerate(games.teams) if i % 3])
-    chain = fr.random_walk(pooled, p=p).chain
-    rows = Transitions.of(chain)
-    assert np.diff(rows.first).max() > 2 * CellTable.of(rows, 10**12).width
-    assert_cells_hold_the_chances_and_count_every_step(chain)
+    chain = fr.random_walk(pooled, **options).chain
+    assert np.diff(Transitions.of(chain).first).max() > fork.WAYS**2
+    assert_forks_hold_the_chances(chain)
 
 
 @pytest.mark.parametrize("draw", [0, 2**32 - 1])
