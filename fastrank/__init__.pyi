@@ -18,6 +18,9 @@ from .methods.bradley_terry import bradley_terry as bradley_terry
 from .methods.colley import colley as colley
 from .methods.contract import method as method
 from .methods.cwr import cwr as cwr
+from .methods.dynamic import dynamic as dynamic
+from .methods.elo import elo as elo
+from .methods.elo import glicko2 as glicko2
 from .methods.keener import keener as keener
 from .methods.keener import keller as keller
 from .methods.least_squares import least_squares as least_squares

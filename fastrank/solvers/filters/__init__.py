@@ -1,0 +1,1 @@
+"""Ratings through time: the clock, the filters and the fitting of their constants."""

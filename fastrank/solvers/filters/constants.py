@@ -1,0 +1,90 @@
+"""What is believed of the dynamic model's constants before any games."""
+
+import functools
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fastrank.base import checks
+from fastrank.games import Rows
+from fastrank.kernels.filters.model import GOALS, POINTS, WINS
+
+OBSERVATIONS = {"points": POINTS, "goals": GOALS, "wins": WINS}
+SHIPPED = Path(__file__).with_name("shipped.json")
+_LARGEST = 1e9
+# Scores are goals if a game's total is this low, and varies about as a Poisson count does.
+_MOST_GOALS, _LEAST_DISPERSION, _MOST_GOAL_VARIANCE = 7.5, 0.4, 10.0
+
+
+class Belief(NamedTuple):
+    """A constant is normal, on the scale that its range calls for, around its shipped value."""
+
+    range: Literal["positive", "share", "any"]
+    sd: float
+    in_noise: bool = False  # it is shipped and fitted as a multiple of the noise
+
+    def moved(self, value: float, deviations: float) -> float:
+        """The value that is so many deviations above this one."""
+        shift = self.sd * deviations
+        if self.range == "any":
+            return value + shift
+        grown = value * math.exp(min(shift, 100))
+        return grown if self.range == "positive" else grown / (grown + 1 - value)
+
+
+BELIEFS = {
+    "noise": Belief("positive", 0.5),
+    "level_sd": Belief("positive", 1.0, in_noise=True),
+    "level_drift": Belief("positive", 1.0, in_noise=True),
+    "level_carry": Belief("share", 1.5),
+    "form_sd": Belief("positive", 1.0, in_noise=True),
+    "form_half_life": Belief("positive", 1.0),
+    "form_carry": Belief("share", 1.5),
+    "home_drift": Belief("positive", 0.3, in_noise=True),
+    "newcomer": Belief("any", 0.5, in_noise=True),
+    "newcomer_sd": Belief("positive", 1.0, in_noise=True),
+    "matching": Belief("share", 1.5),
+    "growth": Belief("any", 0.3, in_noise=True),
+    "absence": Belief("positive", 1.5, in_noise=True),
+    "comeback": Belief("share", 1.5),
+    "outsider_noise": Belief("positive", 0.5, in_noise=True),
+    "rout": Belief("positive", 0.0),
+    "pace_sd": Belief("positive", 1.0),
+    "pace_half_life": Belief("positive", 1.0),
+    "draw": Belief("positive", 1.0),
+    "sharpness": Belief("positive", 0.1),
+}
+
+
+def checked(name: str, value: float) -> float:
+    """A value that a user gave for a constant."""
+    if name in ("noise", "form_half_life", "pace_half_life", "rout", "sharpness"):
+        return checks.within(name, value, 1 / _LARGEST, _LARGEST)
+    ranges = {"positive": (0, _LARGEST), "share": (0, 1), "any": (-_LARGEST, _LARGEST)}
+    return checks.within(name, value, *ranges[BELIEFS[name].range])
+
+
+@functools.cache
+def shipped() -> Mapping[str, Mapping[str, float]]:
+    """For each kind of observation, from scripts/fit_dynamic.py."""
+    return json.loads(SHIPPED.read_text(encoding="utf-8"))
+
+
+def observation_of(rows: Rows) -> str:
+    """What the scores are. Those that only restate the result, as 1-0 does in chess, are none."""
+    scored = ~np.isnan(rows.margin)
+    scores = np.array([rows.home_score[scored], rows.away_score[scored]])
+    margin, total = np.abs(scores[0] - scores[1]), scores.sum(axis=0)
+    if not margin.any() or (total == 1).all():
+        return "wins"
+    counts = (
+        (scores >= 0).all() and (scores == np.rint(scores)).all() and total.mean() <= _MOST_GOALS
+    )
+    # One more game, as dispersed as Poisson counts are, so that a few games can pass.
+    variance = (total.var() * len(total) + total.mean()) / (len(total) + 1)
+    poisson = _LEAST_DISPERSION * total.mean() <= variance <= _MOST_GOAL_VARIANCE
+    return "goals" if counts and poisson else "points"

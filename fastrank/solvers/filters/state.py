@@ -1,0 +1,139 @@
+"""What the dynamic model knows after some games."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fastrank.kernels.filters.covariance import PENDING, Covariance
+from fastrank.kernels.filters.forward import STEP, Trace, move_all, run_filter
+from fastrank.kernels.filters.model import GOALS, LEAGUE, TEAM, Constants, Move, entry
+from fastrank.kernels.filters.timeline import Timeline
+
+from .calendar import NO_PATH, PIECE_GAMES, pieces
+
+MOST_COVARIED_TEAMS = 2000
+# Before any game: the home edge in units of the noise, and the logarithm of a side's goals.
+_HOME, _HOME_SD = 0.2, 0.15
+_PACE, _PACE_SD = 0.4, 0.4
+_PIECE_ENTRIES = 4 * 10**9  # of the covariance, over the games of one call of the kernel
+NO_STEPS, _NO_MOVES = np.empty(0, STEP), np.empty((0, 2, len(Move._fields)))
+
+
+class Model(NamedTuple):
+    observation: int
+    constants: Constants
+    home: float | None = None  # a fixed home edge
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Each team as of its own last game. `take` changes the arrays; nothing else does."""
+
+    model: Model
+    pooled: bool  # the last team stands for all outsiders
+    teams: np.ndarray
+    leagues: np.ndarray  # one record
+    whole: Covariance
+
+    @classmethod
+    def start(cls, model: Model, size: int, pooled: bool, covariance: bool) -> Self:
+        league, noise = np.zeros(1, LEAGUE), model.constants.noise
+        if model.home is None:
+            league["home"], league["home_variance"] = _HOME * noise, (_HOME_SD * noise) ** 2
+        else:
+            league["home"] = model.home
+        if model.observation == GOALS:
+            league["pace"], league["pace_variance"] = _PACE, _PACE_SD**2
+        whole = _blank_covariance(size if covariance else 0)
+        whole.upper[:1, :1] = league["home_variance"]
+        return cls(model, pooled, np.zeros(size, TEAM), league, whole)
+
+    @property
+    def covaried(self) -> bool:
+        return len(self.whole.scale) > 0
+
+    @property
+    def home(self) -> float:
+        return float(self.leagues["home"][0])
+
+    @property
+    def pace(self) -> float:
+        return float(self.leagues["pace"][0])
+
+    @property
+    def founded(self) -> bool:
+        return bool(self.leagues["founded"][0])
+
+    def take(
+        self,
+        games: Timeline,
+        *,
+        steps: np.ndarray = NO_STEPS,
+        path: np.ndarray = NO_PATH,
+        moves: np.ndarray = _NO_MOVES,
+    ) -> None:
+        """Take in more games, and fill those records of a `Trace` that are given."""
+        pool = len(self.teams) - 1 if self.pooled else -1
+        known = self.model.constants, self.model.observation, pool, self.teams, self.leagues
+        length = min(PIECE_GAMES, _PIECE_ENTRIES // (self.whole.upper.size + 1))
+        for span, piece in pieces(games, length):
+            run_filter(*known, self.whole, piece, Trace(steps[span], path[span], moves[span]))
+
+    def restarted(self, size: int, pooled: bool) -> Self:
+        return self.start(self.model, size, pooled, self.covaried and size <= MOST_COVARIED_TEAMS)
+
+    def renumbered(self, index: np.ndarray, size: int, pooled: bool) -> Self:
+        """A copy with team i as team index[i] of `size`."""
+        teams = np.zeros(size, TEAM)
+        teams[index] = self.teams
+        whole = _blank_covariance(size if self.covaried and size <= MOST_COVARIED_TEAMS else 0)
+        if len(whole.scale):
+            old = slice(len(self.whole.scale))
+            whole.upper[old, old], whole.scale[old], whole.pending[:, old] = self.whole
+        return replace(self, pooled=pooled, teams=teams, leagues=self.leagues.copy(), whole=whole)
+
+    def on(self, week: int, season: int) -> "Moment":
+        """Every team in one week, which is not before any of their games."""
+        teams = self.teams.copy()
+        return Moment(self, teams, move_all(self.model.constants, teams, week, season))
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    state: State
+    teams: np.ndarray
+    kept: np.ndarray  # [team, (level, form)]: the shares left of those in `state`
+
+    @property
+    def strength(self) -> np.ndarray:
+        return self.teams["level"] + self.teams["form"]
+
+    @property
+    def variance(self) -> np.ndarray:
+        teams = self.teams
+        return (teams["level_variance"] + 2 * teams["covariance"] + teams["form_variance"]).clip(0)
+
+    @property
+    def newcomer(self) -> Move:
+        """How a team that has not played would enter, against an opponent of strength 0."""
+        return entry(self.state.model.constants, self.state.founded, 0.0)
+
+    def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Between the strengths of different teams, pair by pair; 0 where either is -1."""
+        total = np.zeros(np.broadcast_shapes(first.shape, second.shape))
+        if not self.state.covaried:
+            return total
+        upper, scale, pending = self.state.whole
+        place = self.teams["place"]
+        for a, b in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            i, j = place[first] + a, place[second] + b
+            entry = upper[np.minimum(i, j), np.maximum(i, j)]
+            entry = entry - sum(row[i] * row[j] for row in pending)
+            total += entry * (scale[i] * self.kept[first, a]) * (scale[j] * self.kept[second, b])
+        return np.where((first < 0) | (second < 0), 0.0, total)
+
+
+def _blank_covariance(teams: int) -> Covariance:
+    size = 2 * teams + 1 if teams else 0
+    return Covariance(np.zeros((size, size)), np.ones(size), np.zeros((PENDING, size)))

@@ -1,0 +1,1 @@
+"""Ratings that are carried through the games in order."""
