@@ -30,7 +30,8 @@ def _synthetic_file(games: int, teams: int) -> Path:
         for season in range(20):
             home = random.integers(0, teams, size)
             columns = {
-                "date": np.datetime64(f"{2000 + season}-08-15") + random.integers(0, 270, size),
+                "date": np.datetime64(f"{2000 + season}-08-15")
+                + random.integers(0, 270, size).astype("m8[D]"),
                 "home": names[home],
                 "away": names[(home + random.integers(1, teams, size)) % teams],
                 "home_score": random.integers(0, 60, size),

@@ -22,6 +22,9 @@ class Source:
     season: Annotated[
         list[str] | None, typer.Option(metavar="YEAR", help="A season, or a span: 2002-2016.")
     ] = None
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="The first day of play that counts.")
+    ] = None
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="The last day of play that counts.")
     ] = None
@@ -73,6 +76,7 @@ class Source:
     def select(self, games: "Games") -> "Games":
         games = games.select(
             season=parse_years(self.season) if self.season else None,
+            since=self.since,
             until=self.until,
             outsiders=self.outsiders,
             members=self.members,

@@ -20,7 +20,7 @@ def merge_spellings(
     place: dict[Name, int] = {}
     spelling = np.array([place.setdefault(name, len(place)) for name in spellings], int)
     # Object arrays reorder names without visiting them, which matters once they leave the cache.
-    names = np.array(list(map(_tidy, place)), object)
+    names = np.array(_tidied(list(place)), object)
     keys: list[Any] = names.tolist()
     if not all(isinstance(name, int) for name in place):
         keys = fold("\n".join(map(str, keys))).split("\n")  # every `name_key` at once
@@ -46,6 +46,14 @@ def merge_spellings(
 
 def _is_mixed_case(name: Name) -> bool:
     return not (str(name).isupper() or str(name).islower())
+
+
+def _tidied(names: list[Name]) -> list[Name]:
+    if all(isinstance(name, int) for name in names):
+        return names
+    whole = " ".join(map(str, names))  # nearly always tidy already, which one look shows
+    plain = whole.isprintable() and "  " not in f" {whole} "
+    return names if plain and unicodedata.is_normalized("NFC", whole) else list(map(_tidy, names))
 
 
 def _tidy(name: Name) -> Name:

@@ -1,5 +1,6 @@
 """Dates as people write them. Whether the day or the month comes first is settled by the column."""
 
+import contextlib
 import datetime
 import re
 import zoneinfo
@@ -8,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from fastrank.base.errors import InputError
+from fastrank.sources.columns import is_missing
 
 from .sheets import Sheet
 
@@ -25,7 +27,10 @@ _TIME = re.compile(r"(?:t|\bat |\b)\d\d?:\d\d.*|\b\d\d? ?[ap]m\b.*")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)")
 _NUMERIC = re.compile(r"(?:[A-Za-z]+\W+)?(\d\d?)\W+(\d\d?)\W+(?:\d\d|\d{4})\b")
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:$|[T ])", re.ASCII)
+_BRACKETED = re.compile(r"\([^)]*\)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+# Seconds since 1970, or thousandths and so on of them.
+_UNIX = re.compile(r"(\d{9}(?=\.|$)|1\d{9})(?:\d{3})*(?:\.\d+)?", re.ASCII)
 _ZONED = re.compile(r"\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?)$", re.IGNORECASE)
 _UTC = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|UTC|\+00:?(?:00)?)$", re.IGNORECASE)
 
@@ -38,6 +43,14 @@ def read_days(sheet: Sheet) -> np.ndarray:
         sheet.note("times are in UTC, and so are the days; timezone gives the local ones")
     if not zone and (plain := _iso_days(column.texts)) is not None:
         return column.spread(plain)
+    if not zone and all(map(_UNIX.fullmatch, column.texts)):
+        seconds = np.array([text[:10].rstrip(".") for text in column.texts], np.int64)
+        return column.spread((seconds // 86400).view("datetime64[D]"))
+    written = [text for text in column.texts if not is_missing(text)]
+    if written and all(map(_lacks_year, written)):
+        sheet.undated = f"dates such as {written[0]!r} have no year, so they are not used"
+        sheet.note(sheet.undated)
+        return np.full(len(sheet), _NOT_A_DAY).view("datetime64[D]")
     day_first = _settle_order(sheet)
 
     def day_number(text: str) -> int:
@@ -50,7 +63,28 @@ def read_days(sheet: Sheet) -> np.ndarray:
 
 
 def _is_utc_time(text: str) -> bool:
+    if unix := _UNIX.fullmatch(text):
+        return int(unix[1]) % 86400 > 0
     return len(text) > 10 and bool(_UTC.search(text)) and "00:00:00" not in text
+
+
+def is_day(text: str) -> bool:
+    """Whether this is a date, and could be nothing else."""
+    for day_first in (False, True):
+        with contextlib.suppress(ValueError, KeyError, OverflowError):
+            return bool(parse_day(text, day_first)) and not _SERIAL.fullmatch(text)
+    return False
+
+
+def _lacks_year(text: str) -> bool:
+    parts = _parts(text)
+    return len(parts) == 2 and is_day(" ".join([*parts, "2000"]))
+
+
+def _parts(text: str) -> list[str]:
+    """The numbers and words of a date, without its weekday and time."""
+    bare = _TIME.sub("", _WEEKDAY.sub("", _BRACKETED.sub("", text[:80].lower()).strip()))
+    return [number or word for number, word in _PART.findall(bare) if word != "of"]
 
 
 def _iso_days(texts: list[str]) -> np.ndarray | None:
@@ -69,8 +103,11 @@ def parse_day(text: str, day_first: bool) -> datetime.date:
         return datetime.date.fromisoformat(text[:10])
     if _SERIAL.fullmatch(text):
         return datetime.date.fromordinal(_SPREADSHEET_EPOCH + int(text[:5]))
-    bare = _TIME.sub("", _WEEKDAY.sub("", text[:80].lower()))
-    parts = [number or word for number, word in _PART.findall(bare) if word != "of"]
+    if len(text) == 8 and text.isdecimal():
+        return datetime.date.fromisoformat(text)
+    if unix := _UNIX.fullmatch(text):
+        return datetime.date.fromordinal(_EPOCH + int(unix[1]) // 86400)
+    parts = _parts(text)
     if len(parts[0] if parts else "") == 8 and parts[0].isdigit() and parts[1:] in ([], ["0"]):
         parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
     first, second, third = parts
@@ -87,7 +124,9 @@ def parse_day(text: str, day_first: bool) -> datetime.date:
 
 
 def zoned_time(text: str) -> datetime.datetime | None:
-    """The moment, if the text is an ISO time that names its zone."""
+    """The moment, if the text is a Unix time, or an ISO time that names its zone."""
+    if unix := _UNIX.fullmatch(text):
+        return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC)
     if not (text[4:5] == "-" and _ZONED.search(text)):
         return None
     return datetime.datetime.fromisoformat(text.upper().replace("UTC", "Z").replace(" Z", "Z"))

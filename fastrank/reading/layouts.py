@@ -3,54 +3,14 @@
 import re
 
 from . import quirks
+from .roles import ROLES
 from .sheets import Layout
 
 
-def _either(sides: str, things: str) -> str:
-    """Headers such as home_score and score_home."""
-    return " ".join(f"{a}_{b} {b}_{a}" for a in sides.split() for b in things.split())
-
-
-_POINTS = "score points pts goals runs team_score team_points team_goals final"
-_NAMES = "team name team_name player side club school"
-_AWAY = "away visitor visitors visiting road guest"
-
-# What a column can mean, and the headers that say so in a user's own table, best first.
-ROLES = {
-    "home": f"home host hosts home_neutral {_either('home', _NAMES)} home_id home_team_id",
-    "away": f"{_AWAY} visitor_neutral {_either(_AWAY, _NAMES)} away_id away_team_id",
-    "winner": f"winner {_either('winner winning w win', _NAMES)} winner_id",
-    "loser": f"loser {_either('loser losing l lose', _NAMES)} loser_id",
-    "team1": "team1 team_a player1 player_a",
-    "team2": "team2 team_b player2 player_b",
-    "home_score": f"{_either('home h host', _POINTS)} fthg hg",
-    "away_score": f"{_either(_AWAY + ' a v', _POINTS)} ftag ag",
-    "winner_score": _either("winner winning w win", _POINTS),
-    "loser_score": _either("loser losing l lose lost", _POINTS),
-    "score1": _either("1 a team1 team_a player1", _POINTS),
-    "score2": _either("2 b team2 team_b player2", _POINTS),
-    "score": "score final_score ft",  # both in one cell: 21-14
-    "result": "result outcome ftr res home_win home_won",
-    "tie": "tie tied draw is_tie is_draw",
-    "neutral": "neutral neutral_site neutral_venue neutral_field is_neutral",
-    "venue": "winner_venue winner_location wloc venue location site loc",
-    "weight": "weight",
-    "date": "date game_date match_date start_date date_time played_on kickoff timestamp",
-    "season": "season",
-    "year": "year",
-    "week": "week wk game_week match_week",
-    "stage": "stage season_type game_type",
-    "completed": "completed",
-    "conference_game": "conference_game",
-    "home_conference": "home_conference home_conf",
-    "away_conference": "away_conference away_conf visitor_conference",
-    "meeting": "game_number match_num",  # tells two games on one day apart
-}
-
-
 def _usual(roles: str, **others: str) -> dict[str, str | int]:
-    """These roles under their usual headers, or under their own names, and some others."""
-    return {**{role: ROLES.get(role, role) for role in roles.split()}, **others}
+    """These roles and those that may state an outcome, under their usual headers; and others."""
+    usual = f"{roles} winner result status forfeit".split()
+    return {**{role: ROLES.get(role, role) for role in usual}, **others}
 
 
 def _in_order(roles: str) -> dict[str, str | int]:
@@ -82,6 +42,7 @@ LAYOUTS = {
         ),
         marks="season season_type start_date neutral_site home_team home_points away_points",
         football=True,
+        knows_called_off=True,
         mend=quirks.college_football_data,
     ),
     "cfbd-scores": Layout(
@@ -89,27 +50,65 @@ LAYOUTS = {
         _usual(_SCORED),
         marks="date home_team away_team home_score away_score win_score lost_score",
         football=True,
+        knows_called_off=True,
         mend=quirks.college_scores,
     ),
     "sports-reference": Layout(
         "Sports-Reference",
-        _usual("date week notes", winner="winner winner_tie", loser="loser loser_tie", venue="#"),
+        _usual("date week loser notes", venue="#"),
         marks="wk date winner pts loser pts#2",
         day_first=False,
         football=True,
         mend=quirks.sports_reference,
     ),
+    "pro-football-reference": Layout(
+        "Pro-Football-Reference",
+        _usual("date week loser winner_score loser_score", venue="#"),
+        marks="week date winner_tie loser_tie",
+        day_first=False,
+        football=True,
+        mend=quirks.blank_is_home,
+    ),
+    "espn": Layout(
+        "ESPN",
+        _usual(
+            f"{_SCORED} season week stage neutral completed",
+            conference_game="conference_competition",
+            won1="home_winner",
+            won2="away_winner",
+        ),
+        marks="status_type_name home_display_name away_display_name",
+        harmless="status.*",
+        mend=quirks.espn,
+    ),
     "nflverse": Layout(
         "nflverse",
-        _usual(f"{_SCORED} season week stage", date="gameday", venue="location"),
+        _usual(f"{_SCORED} season week stage", date="gameday", venue="location", result=""),
         marks="game_type gameday home_team away_team",
         football=True,
+        harmless="result",  # the margin
     ),
     "football-data": Layout(
         "football-data.co.uk",
-        _usual(f"{_SCORED} season"),
+        _usual(f"{_SCORED} season", home=f"{ROLES['home']} ht", away=f"{ROLES['away']} at"),
         marks="div date fthg ftag",
         day_first=True,
+    ),
+    "football-data-extra": Layout(
+        "football-data.co.uk, other leagues",
+        _usual(f"{_SCORED} season"),
+        marks="country league date hg ag res",
+        day_first=True,
+    ),
+    "footballcsv": Layout(
+        "footballcsv",
+        _usual("date score season stage", home="team1", away="team2", week="round matchday"),
+        marks="date team1 ft team2",
+    ),
+    "openfootball": Layout(
+        "openfootball",
+        _usual("date score", home="team1 team1_name", away="team2 team2_name", week="round"),
+        marks="round date score_ft",
     ),
     "international": Layout(
         "international soccer",
@@ -119,7 +118,7 @@ LAYOUTS = {
     ),
     "tennis": Layout(
         "Sackmann's tennis",
-        _usual("winner loser meeting", date="tourney_date", sets="score"),
+        _usual("winner loser meeting", date="tourney_date", sets="score", season="tourney_id"),
         marks="tourney_date winner_name loser_name",
         calendar_seasons=True,
         mend=quirks.tennis,
@@ -149,6 +148,13 @@ LAYOUTS = {
         calendar_seasons=True,
         mend=quirks.retrosheet,
     ),
+    "retrosheet-gameinfo": Layout(
+        "Retrosheet game information",
+        _usual(f"{_SCORED} season stage loser", away="visteam", meeting="number"),
+        marks="gid visteam hometeam vruns hruns",
+        calendar_seasons=True,
+        mend=quirks.retrosheet_forfeits,
+    ),
     "howell": Layout(
         "Howell",
         _FIXED,
@@ -164,5 +170,6 @@ LAYOUTS = {
         football=True,
         mend=quirks.named_site,
     ),
+    "matrix": Layout("a matrix of teams", {}),
     "table": Layout("a table of games", ROLES),
 }

@@ -1,18 +1,21 @@
 """Rows below the header that are not games."""
 
+import re
+
 import numpy as np
 
 from fastrank.base.errors import InputError
-from fastrank.base.wording import counted, some
+from fastrank.base.wording import counted
 from fastrank.sources.columns import Column, header_key
 
 from .sheets import Sheet
 
 _NO_TEAM = frozenset(["", "tbd", "tba", "total", "totals"])
+_BYE = re.compile(r"\W*bye(?: week| ?\d+)?\W*", re.IGNORECASE)
 
 
 def drop_other_rows(sheet: Sheet, titles: int) -> None:
-    """Leave out empty rows, repeated headers and remarks, and say so of all but the first."""
+    """Leave out empty rows, repeated headers, remarks and byes, and say so of all but the first."""
     skipped = [counted(titles, "title row")] if titles else []
     rows = _suspects(sheet)
     if len(rows):
@@ -23,11 +26,14 @@ def drop_other_rows(sheet: Sheet, titles: int) -> None:
         if header.any():
             skipped.append(counted(header.sum(), "repeated header"))
         if remark.any():
-            lines = some([sheet.lines[row] for row in rows[remark].tolist()], 3)
-            count = counted(remark.sum(), "row")
-            skipped.append(f"{count} with no game ({sheet.table.unit} {lines})")
+            skipped.append(
+                f"{counted(remark.sum(), 'row')} with no game ({sheet.which(rows[remark])})"
+            )
+        bye = np.any([column.map(_is_bye) for column in cells.values()], axis=0) & ~remark
+        if bye.any():
+            skipped.append(f"{counted(bye.sum(), 'bye')} ({sheet.which(rows[bye])})")
         kept = np.ones(len(sheet), bool)
-        kept[rows[(filled == 0) | header | remark]] = False
+        kept[rows[(filled == 0) | header | remark | bye]] = False
         sheet.take(kept)
     if skipped:
         sheet.note(f"skipped {' and '.join(skipped)}")
@@ -35,14 +41,25 @@ def drop_other_rows(sheet: Sheet, titles: int) -> None:
         raise InputError(f"{sheet.table.name} has a header but no games")
 
 
+def _is_bye(text: str) -> bool:
+    return bool(_BYE.fullmatch(text))
+
+
+def _named_sides(sheet: Sheet) -> tuple[str, str]:
+    """A row that is paired by its game's id names one team only."""
+    return sheet.sides if sheet.sides[1] in sheet else (sheet.sides[0], sheet.sides[0])
+
+
 def _suspects(sheet: Sheet) -> np.ndarray:
-    """The rows in which a team is blank or is a header. Most files have none."""
-    marks = {sheet.headers[side].lower() for side in sheet.sides} | _NO_TEAM
+    """The rows in which a team is blank, a header or a bye. Most files have none."""
+    sides = _named_sides(sheet)
+    marks = {sheet.headers[side].lower() for side in sides} | _NO_TEAM
     found = np.zeros(len(sheet), bool)
-    for side in sheet.sides:
+    for side in sides:
         column = sheet.columns[side]
-        if not marks.isdisjoint(map(str.lower, column.texts)):
-            found |= column.map(lambda text: text.lower() in marks)
+        whole = "\n".join(["", *column.texts, ""]).lower()
+        if "bye" in whole or any(f"\n{mark}\n" in whole for mark in marks):
+            found |= column.map(lambda text: text.lower() in marks or _is_bye(text))
     return np.flatnonzero(found)
 
 
@@ -51,10 +68,10 @@ def _repeated_headers(sheet: Sheet, cells: dict[str, Column], rows: np.ndarray) 
         key = header_key(sheet.headers[header_of])
         return cells[role].map(lambda text: header_key(text) == key)
 
-    first, second = sheet.sides
+    first, second = _named_sides(sheet)
     if not sheet.headers[first]:
         return np.zeros(len(rows), bool)
-    if (turned := holds(first, second) & holds(second, first)).any():
+    if first != second and (turned := holds(first, second) & holds(second, first)).any():
         place = sheet.where(rows[turned.argmax()])
         raise InputError(f"{place}: the header is repeated with its columns in another order")
     return np.logical_and.reduce([holds(role, role) for role in cells])
@@ -64,7 +81,7 @@ def _remarks(
     sheet: Sheet, cells: dict[str, Column], rows: np.ndarray, filled: np.ndarray
 ) -> np.ndarray:
     """Notes, games whose teams are not known yet, and a last row of totals."""
-    first, second = (cells[side] for side in sheet.sides)
+    first, second = (cells[side] for side in _named_sides(sheet))
     a, b = (side.map(lambda text: text.lower() in _NO_TEAM) for side in (first, second))
     comment = first.map(lambda text: text.startswith("#")) & ~second.map(bool)
     lone = (filled == 1) & (len(cells) > 3)

@@ -20,13 +20,16 @@ from fastrank.sources.columns import is_missing
 from fastrank.sources.raw_tables import is_frame, open_table
 from fastrank.sources.side_tables import Aliases, read_aliases
 
-from . import settle
+from . import naming, settle, team_rows
 from .companions import name_teams
 from .dates import time_zone
 from .layouts import LAYOUTS
-from .meaning import Arrays, interpret
-from .recognise import ColumnMap, check_mapping, recognise
-from .sheets import Sheet
+from .meaning import interpret
+from .places import ColumnMap
+from .recognise import check_mapping, recognise
+from .roles import BY_TEAM
+from .sheets import Arrays, Sheet
+from .tallies import spread_wins
 
 _MOST_NOTES = 4
 
@@ -57,8 +60,8 @@ def read(
     Parameters
     ----------
     source : path, URL, open file, frame, or a list of those
-        Delimited text, Parquet or a spreadsheet, with or without gzip; or a pandas or Polars
-        frame. ``"-"`` is standard input.
+        Delimited text, JSON, Parquet or a spreadsheet, perhaps in gzip or zip; or a pandas or
+        Polars frame. ``"-"`` is standard input.
     columns : mapping, optional
         The header of each role, or its position from 1, as ``{"winner": "Victor", "loser": 2}``.
         None ignores a role.
@@ -123,8 +126,14 @@ def read_in_full(
         found = recognise(open_table(each, sheet), mapping, layout)
         found.table.release()
         found.day_first, found.timezone = day_first, timezone and str(timezone)
+        if found.sides == BY_TEAM:
+            team_rows.complete_rows(found)
+        if "wins1" in found:
+            spread_wins(found)
+        naming.join_places(found)
         sheets.append(found)
         checks.check_size(0, sum(map(len, sheets)))
+    naming.strip_ranks(sheets, renamed)
     for found in sheets:
         _name_teams(found, renamed, alone=len(sheets) == 1)
     reading = _combine(sheets)
@@ -151,8 +160,7 @@ def _listed(source: Any) -> list[Any]:
 def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
     numbered = sheet.layout.name_files is not None and not name_teams(sheet)
     if aliases:
-        for role in ("home", "away", "winner", "loser", "team1", "team2"):
-            sheet.rewrite(role, lambda name: aliases.get(name_key(name), name))
+        sheet.rename_teams(lambda name: aliases.get(name_key(name), name))
     if numbered and any(map(str.isdecimal, sheet.columns[sheet.sides[0]].texts)):
         advice = "put its file of teams beside it, or give that file as aliases"
         if not alone and sheet.layout.first_row:  # Massey numbers each file's teams afresh
@@ -162,9 +170,10 @@ def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
 
 def _combine(sheets: list[Sheet]) -> Reading:
     spellings: list[str] = []
-    parts, rows_before = [], 0
+    parts, turned, rows_before = [], [], 0
     for sheet in sheets:
-        arrays = interpret(sheet)
+        arrays, road = interpret(sheet)
+        turned.append(road)
         arrays["row"] = sheet.data_rows + rows_before
         rows_before += len(sheet.lines)
         if spellings:
@@ -192,13 +201,21 @@ def _combine(sheets: list[Sheet]) -> Reading:
         undated=next((sheet.undated for sheet in sheets if sheet.undated), ""),
         sources=tuple(dict.fromkeys(path for sheet in sheets for path in sheet.sources)),
     )
+    games = replace(games, source_notes=(*games.source_notes, *naming.doubts(games.names)))
     stated = ["home_outsider" in arrays for arrays in parts]
     if any(stated):
         games = settle.membership(games, np.repeat(stated, sizes))
     games = settle.postseason_weeks(settle.conferences(games))
+    origin = None  # each game's index among the sheets' rows, once some are gone
+    if by_team := [index for index, sheet in enumerate(sheets) if sheet.sides == BY_TEAM]:
+        listed = np.flatnonzero(np.repeat([sheet.sides == BY_TEAM for sheet in sheets], sizes))
+        occasions = [team_rows.occasions(sheets[i], parts[i].get("date")) for i in by_team]
+        by_home = ~np.concatenate(turned)[listed]
+        games, kept = team_rows.count_once(games, listed, by_home, np.concatenate(occasions), where)
+        origin = np.flatnonzero(kept)
     notes = list(games.source_notes)
     games = replace(games, source_notes=_briefly(notes))
-    games, duplicates = settle.duplicates(games, sheets, where)
+    games, duplicates = settle.duplicates(games, sheets, where, origin)
     return Reading(games, sheets, duplicates, notes)
 
 

@@ -76,19 +76,25 @@ def postseason_weeks(games: Games) -> Games:
     return replace(games, rows=replace(rows, week=week))
 
 
-def duplicates(games: Games, sheets: list[Sheet], where: Where) -> tuple[Games, list[str]]:
-    """Count a repeated football game once, and report other repeats. Also lists them all."""
+def duplicates(
+    games: Games, sheets: list[Sheet], where: Where, origin: np.ndarray | None
+) -> tuple[Games, list[str]]:
+    """Count a repeated football game once, and report other repeats. Also lists them all.
+
+    `origin` is each game's index among the sheets' rows, unless all of those are still there.
+    """
     rows, sizes = games.rows, list(map(len, sheets))
-    first, again = _repeats(rows, sheets)
+    first, again = _repeats(rows, sheets, origin)
     if not len(again):
         return games, []
-    football = np.repeat([sheet.layout.football for sheet in sheets], sizes)
+    origin = np.arange(len(rows)) if origin is None else origin
+    football = np.repeat([sheet.layout.football for sheet in sheets], sizes)[origin]
     dropped = football[first] | football[again]
 
     def described(index: int) -> str:
-        row, earlier = int(again[index]), where(int(first[index]))
+        row, earlier = int(again[index]), where(int(origin[first[index]]))
         game = f"{games.names[rows.home[row]]} v {games.names[rows.away[row]]} on {rows.date[row]}"
-        place = where(row)
+        place = where(int(origin[row]))
         same_file = place.rpartition(", ")[0] == earlier.rpartition(", ")[0]
         return f"{place} repeats {earlier.rpartition(', ')[2] if same_file else earlier} ({game})"
 
@@ -106,7 +112,9 @@ def duplicates(games: Games, sheets: list[Sheet], where: Where) -> tuple[Games, 
     return replace(games, rows=rows.take(kept), source_notes=(*games.source_notes, *notes)), listed
 
 
-def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
+def _repeats(
+    rows: Rows, sheets: list[Sheet], origin: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
     """Rows with the same day, teams and score as an earlier row: the earlier, and the repeats."""
     nothing = np.empty(0, int)
     dated = ~np.isnat(rows.date)
@@ -134,7 +142,7 @@ def _repeats(rows: Rows, sheets: list[Sheet]) -> tuple[np.ndarray, np.ndarray]:
     facts += [np.where(turned, a, b) for a, b in ((1 - result, result), (away, home), (home, away))]
     if any("meeting" in sheet for sheet in sheets):
         meetings = [sheet.parse("meeting", hash, "", 0, np.int64) for sheet in sheets]
-        facts.append(np.concatenate(meetings)[suspect])
+        facts.append(np.concatenate(meetings)[suspect if origin is None else origin[suspect]])
     records = np.nan_to_num(np.stack(facts, axis=1), nan=np.inf) + 0.0
     as_bytes = records.view(f"V{records.itemsize * len(facts)}").ravel()
     _, earliest, kind = np.unique(as_bytes, return_index=True, return_inverse=True)

@@ -8,26 +8,23 @@ from typing import Any
 
 import numpy as np
 
+from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
+from fastrank.base.wording import some
 from fastrank.games.build import refuse
 from fastrank.sources.columns import Column, is_missing
 from fastrank.sources.delimited import RawTable
 
+from .roles import Sides
 from .values import FLAGS
 
-# The ways in which a row may name its two teams, each with the roles of their scores.
-SCORES_OF = {
-    ("home", "away"): ("home_score", "away_score"),
-    ("winner", "loser"): ("winner_score", "loser_score"),
-    ("team1", "team2"): ("score1", "score2"),
-}
+Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Layout:
     title: str
-    # Each role's headers, with spaces between them and _ for a space or mark within one; or its
-    # position from 1, where there is no header row.
+    # Each role's headers, as in `roles`; or its position from 1, where there is no header row.
     columns: Mapping[str, str | int]
     marks: str = ""  # the headers by which it is known
     first_row: re.Pattern[str] | None = None  # or its first cells, joined by commas
@@ -35,10 +32,16 @@ class Layout:
     day_first: bool | None = None
     calendar_seasons: bool = False
     football: bool = False  # no pair meets twice in a day, so such a row is a repeat
+    knows_called_off: bool = False  # `mend` says which games of 0-0 were not played
+    harmless: str = ""  # a pattern for the keys of headers that only repeat what others say
     # Names that the file lacks: the files beside it that may hold them.
     name_files: Callable[[str], list[str]] | None = None
     # Rewrites the columns, or settles some of `Rows`, where the roles alone do not say enough.
     mend: Callable[["Sheet"], None] | None = field(default=None, repr=False)
+
+    @property
+    def is_generic(self) -> bool:
+        return not (self.marks or self.first_row or self.patterns)
 
 
 @dataclass
@@ -49,11 +52,11 @@ class Sheet:
     headers: dict[str, str]  # each role's header, as the file spells it
     columns: dict[str, Column]
     lines: Sequence[int]  # of all the table's data rows
-    sides: tuple[str, str]  # the roles of the two teams
+    sides: Sides  # the roles of the two teams
     mapped: frozenset[str] = frozenset()  # the roles that the user assigned
     day_first: bool | None = None
     timezone: str | None = None
-    known: dict[str, np.ndarray] = field(default_factory=dict)  # columns of `Rows` already settled
+    known: Arrays = field(default_factory=dict)  # columns of `Rows` already settled
     called_off: np.ndarray | bool = False  # rows that are unplayed, whatever their scores
     notes: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
@@ -76,6 +79,22 @@ class Sheet:
 
     def where(self, row: int) -> str:
         return f"{self.table.name}, {self.line(row)}"
+
+    def which(self, rows: np.ndarray) -> str:
+        """The first few lines of these rows, given as indices or as a mask."""
+        rows = np.unique(self.data_rows[rows])
+        more = f" and {len(rows) - 3:,} more" * (len(rows) > 3)
+        return f"{self.table.unit} {some([self.lines[row] for row in rows[:3].tolist()])}{more}"
+
+    def header(self, role: str) -> str:
+        return self.headers.get(role) or role
+
+    def how_to_ignore(self, role: str, what: str = "it") -> str:
+        return f"ignore {what} with --column {role}= or columns={{{role!r}: None}}"
+
+    def require(self, role: str, beside: str) -> None:
+        if role not in self:
+            raise InputError(f"{self.table.name}: {beside} needs a column for {role} too")
 
     def note(self, text: str) -> None:
         self.notes.append(f"{self.table.name}: {text}.")
@@ -109,7 +128,7 @@ class Sheet:
                 values.append(None)
         if None in values:
             header, bad = (
-                self.headers[role] or role,
+                self.header(role),
                 column.spread(np.array([v is None for v in values])),
             )
             self.refuse(bad, lambda i: f"{header} is {column[i][:60]!r}, not {wanted}")
@@ -118,14 +137,23 @@ class Sheet:
     def flags(self, role: str, blank: int = False) -> np.ndarray:
         return self.parse(role, lambda t: FLAGS[t.lower()], "true or false", blank, type(blank))
 
-    def same_text(self, role: str, other: str) -> np.ndarray:
-        """For each row, whether two cells differ at most in case and spaces."""
+    def text_codes(self, *roles: str) -> list[np.ndarray]:
+        """A number for each cell of these columns, the same where cells would be one name."""
         seen: dict[str, int] = {}
-        a, b = (
-            self.columns[name].map(lambda text: seen.setdefault(name_key(text), len(seen)), int)
-            for name in (role, other)
-        )
-        return a == b
+        columns = (self.columns[role] for role in roles)
+        return [its.map(lambda t: seen.setdefault(name_key(t), len(seen)), int) for its in columns]
+
+    def move(self, role: str, to: str) -> None:
+        self.columns[to], self.headers[to] = self.columns.pop(role), self.header(role)
+
+    def rename_teams(self, change: Callable[[str], str]) -> None:
+        """Also where a cell names a winner or a host."""
+        if "result" in self or "forfeit" in self:  # which may hold codes instead
+            teams = {name_key(name) for side in self.sides for name in self.columns[side].texts}
+            for role in ("result", "forfeit"):
+                self.rewrite(role, lambda text: change(text) if name_key(text) in teams else text)
+        for role in {*self.sides, "winner", "loser", "home"}:
+            self.rewrite(role, change)
 
     def rewrite(self, role: str, change: Callable[[str], str]) -> None:
         if role in self:

@@ -1,27 +1,68 @@
 """What the words and numbers in single cells mean."""
 
+import functools
 import math
 import re
+from collections.abc import Iterable
 
 from fastrank.games.rows import Stage
-from fastrank.sources.columns import header_key
+from fastrank.sources.columns import header_key, is_missing
 
 FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "x"], True)
 FLAGS |= dict.fromkeys(["0", "0.0", "false", "f", "no", "n"], False)
-VENUES = {"home": 1, "h": 1, "vs": 1, "vs.": 1, "1": 1, "neutral": 0, "n": 0, "0": 0}
-VENUES |= {"away": -1, "a": -1, "road": -1, "@": -1, "at": -1, "-1": -1}
-RESULTS = dict.fromkeys(["h", "home", "home win", "1", "1.0", "1-0", "true", "yes"], 1.0)
-RESULTS |= dict.fromkeys(["a", "away", "away win", "2", "0", "0.0", "0-1", "false", "no"], 0.0)
-RESULTS |= dict.fromkeys(["d", "draw", "t", "tie", "x", "0.5", "0,5", "1/2-1/2", "½-½"], 0.5)
+VENUES = dict.fromkeys(["home", "h", "vs", "vs.", "v", "1"], 1)
+VENUES |= dict.fromkeys(["neutral", "n", "0"], 0)
+VENUES |= dict.fromkeys(["away", "a", "road", "visitor", "@", "at", "-1"], -1)
 
-_NOT_PLAYED = re.compile(r"ppd\.?|p|postponed|cancell?ed|abandoned|p-p|vs?\.?", re.IGNORECASE)
-_SCORE_PAIR = re.compile(
-    r"(\d+) ?[-:\u2013\u2014] ?(\d+)(?: ?\(?(?:\d?OT|SO|AET)\)?)?", re.IGNORECASE
+
+class State:
+    """How far a game got. Where cells differ, the later one here holds.
+
+    Plain integers, since NumPy would widen an array to compare it with an enum.
+    """
+
+    UNSAID = 0
+    PLAYED = 1
+    AWARDED = 2  # by forfeit
+    STOPPED = 3  # called off or under way, perhaps with a score
+    NOT_STARTED = 4
+
+
+# Words that may stand anywhere in a cell, and codes that must fill it.
+_STATES = {
+    State.AWARDED: ("forfeit\\w*|walk ?over|awarded|default(?:ed)?", "w/?o|ff|def|awd"),
+    State.STOPPED: (
+        "cancell?ed|called off|abandoned|suspended|interrupted|void(?:ed)?|annulled|in ?progress"
+        "|in play|half ?time|no (?:result|contest|game)|rain(?:ed)? ?out|incomplete|unfinished"
+        "|not (?:finished|completed?|final)",
+        r"canc?|abd|susp|live|ht|[12]h|nr|n/r|nc|paused|delayed|skip(?:ped)?|\*",
+    ),
+    State.NOT_STARTED: (
+        "postponed|scheduled|upcoming|unplayed|not (?:yet )?(?:started|played)|to be played",
+        r"ppd|pp?|p-p|pst|ns|tbd|tba|pre|pre-?game|preview|pending|timed|fut|future|fixture|vs?",
+    ),
+    State.PLAYED: (
+        "final|finished|completed?|played|full ?time|ended",
+        r"f|ft|aet|pen|f/\d?(?:ot|so)|done|closed|official|post|off",
+    ),
+}
+_STATE_PATTERNS = {
+    state: re.compile(rf"\b(?:{words})\b|^(?:{codes})\.?$")
+    for state, (words, codes) in _STATES.items()
+}
+_PAIR = r"(\d+(?:\.\d+)?) ?[-:\u2013\u2014] ?(\d+(?:\.\d+)?)"
+_PAIRS = re.compile(rf"\s*{_PAIR}(?:[\s,;/\[]+{_PAIR}\]?)*[\s,]*")
+# Half-time scores, tie-breaks, shoot-outs and marks of extra time.
+_ASIDE = re.compile(
+    rf"\([^()]*\)|(?<=\s){_PAIR} ?(?:on )?pen\w*\.?|(?:(?<=\s)\d)?OT\d?|SO|A\.?E\.?T\.?|ET|\*",
+    re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _YEAR = re.compile(r"(?<!\d)(\d{4})(?!\d)|^(\d\d)[-/]\d\d$")
 _WEEK = re.compile(r"\D*(\d{1,4})(?:[.,]0+)?")
-_POSTSEASON = re.compile(r"post|playoff|bowl|^(wc|div|con|sb)$")
+_POSTSEASON = re.compile(
+    r"post|playoff|bowl|wildcard|confchamp|(?:world|division)series|^(wc|div(ision(al)?)?|con|sb|lcs)$"
+)
 _TITLE = re.compile("title|conferencechampionship")
 
 
@@ -35,20 +76,51 @@ def number(text: str) -> float:
     return value
 
 
+def is_number(text: str) -> bool:
+    return text.replace(".", "", 1).isdecimal()
+
+
+def count(text: str) -> float:
+    if (value := count_with_halves(text)) % 1:
+        raise ValueError(text)
+    return value
+
+
+def count_with_halves(text: str) -> float:
+    value = number(text.replace("½", ".5"))
+    if value < 0 or value % 0.5:
+        raise ValueError(text)
+    return value
+
+
 def score(text: str) -> float:
-    return math.nan if _NOT_PLAYED.fullmatch(text) else number(text)
+    """One side's score. 1 (4) is 1, and words such as "postponed" are no score."""
+    if text.isdecimal():
+        return float(text)
+    return math.nan if state(text) > State.AWARDED else number(_ASIDE.sub("", text[:80]))
 
 
-def is_score_pair(text: str) -> bool:
-    return bool(_SCORE_PAIR.fullmatch(text))
+def scores_in(text: str) -> list[tuple[float, float]]:
+    """The pairs in "21-14" or "6-4 7-6(3)"; none if the text is anything else."""
+    bare = _ASIDE.sub(" ", text) if len(text) < 200 else ""
+    found = re.findall(_PAIR, bare) if _PAIRS.fullmatch(bare) else []
+    return [(float(a), float(b)) for a, b in found]
 
 
-def score_in_pair(text: str, side: int) -> float:
-    if match := _SCORE_PAIR.fullmatch(text):
-        return float(match[side + 1])
-    if _NOT_PLAYED.fullmatch(text):
-        return math.nan
-    raise ValueError(text)
+@functools.lru_cache(1024)
+def state(text: str) -> int:
+    words = text.lower().replace("_", " ")
+    found = (state for state, pattern in _STATE_PATTERNS.items() if pattern.search(words))
+    return next(found, State.UNSAID)
+
+
+def are_flags(texts: Iterable[str]) -> bool:
+    return all(text.lower() in FLAGS or is_missing(text) for text in texts)
+
+
+def marks_postseason(text: str) -> bool:
+    """A flag, or the name of a round."""
+    return FLAGS.get(text.lower(), not is_missing(text) and not text.lower().startswith("reg"))
 
 
 def season(text: str) -> int:

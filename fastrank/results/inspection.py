@@ -14,8 +14,8 @@ from fastrank.base.wording import counted, printable, some
 from fastrank.games import Games
 from fastrank.games.games import Members
 from fastrank.games.rows import Stage
+from fastrank.reading.places import ColumnMap
 from fastrank.reading.reader import Reading, read_in_full
-from fastrank.reading.recognise import ColumnMap
 from fastrank.reading.sheets import Sheet
 from fastrank.sources import TableSource
 from fastrank.sources.side_tables import Aliases
@@ -112,7 +112,7 @@ class Inspection(Report):
         sheets, games = self.reading.sheets, self.games
         facts = [("file", f"{s.table.name} ({counted(len(s), 'row')})") for s in sheets]
         facts += dict.fromkeys(("layout", sheet.layout.title) for sheet in sheets)
-        facts += dict.fromkeys(("columns", _roles(sheet)) for sheet in sheets)
+        facts += dict.fromkeys(("columns", _roles(sheet)) for sheet in sheets if sheet.places)
         facts += [*_calendar(games), *_results(games), *_teams(games)]
         facts += [("duplicates", found) for found in self.reading.duplicates or ["none suspected"]]
         facts += [("similar names", " / ".join(names)) for names in _similar_names(games)]

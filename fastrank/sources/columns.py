@@ -31,7 +31,7 @@ class Column:
         assert isinstance(series.dtype, pl.Categorical)
         if series.null_count() == len(series):
             return cls([""] if len(series) else [], np.zeros(len(series), np.int32))
-        texts = list(series.dtype.categories)
+        texts = series.dtype.categories.to_series().to_list()
         codes = series.to_physical()
         if codes.null_count():
             codes = codes.fill_null(len(texts))
@@ -51,6 +51,11 @@ class Column:
     def spread(self, values: np.ndarray) -> np.ndarray:
         """For each row, the value that stands for its text."""
         return values[self.codes]
+
+    def where(self, condition: np.ndarray, other: "Column") -> "Column":
+        """This column's cells where the condition holds, and the other's elsewhere."""
+        codes = np.where(condition, self.codes, other.codes + len(self.texts))
+        return Column(self.texts + other.texts, codes).take(np.arange(len(codes)))
 
     def take(self, rows: np.ndarray) -> "Column":
         codes = self.codes[rows]

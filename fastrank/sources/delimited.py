@@ -73,14 +73,14 @@ class TextTable(RawTable):
         self.first_line = self._blank_lines + 1
         self.first_lines = list(islice(self.lines(self._blank_lines), HEAD_ROWS))
         self._separator = max(_SEPARATORS, key=self._regularity)
-        self.head = [self._split(line, self._separator) for line in self.first_lines]
+        rows = (self._split(line, self._separator) for line in self.first_lines)
+        self.head = [list(map(str.strip, row)) for row in rows]
 
     def release(self) -> None:
         del self._text
 
     def lines(self, skip: int = 0) -> Iterator[str]:
-        for line in islice(io.BytesIO(self._text), skip, None):
-            yield line.decode().replace("\r", "")
+        return map(bytes.decode, islice(io.BytesIO(self._text), skip, None))
 
     def cells(self, indices: Sequence[int], start: int, width: int) -> Cells:
         skip = self._blank_lines + start
@@ -148,7 +148,11 @@ class TextTable(RawTable):
                 after = skip + reader.line_num + 1
                 if after > line + 1 and any(self._swallows_a_row(cell, width) for cell in row):
                     raise csv.Error
-                rows.append(pick([*row[:width], *[""] * (width - len(row)), "".join(row[width:])]))
+                if len(row) == width:
+                    row.append("")
+                else:
+                    row = [*row[:width], *[""] * (width - len(row)), "".join(row[width:])]
+                rows.append(pick(row))
                 lines.append(line)
                 line = after
         except csv.Error:
@@ -164,7 +168,7 @@ class TextTable(RawTable):
         if self.ends_cleanly:
             return
         ending = self._text[-2 * MAX_LINE_BYTES - 2 :].split(b"\n")[-2:]
-        before, last = ending[0], ending[-1].rstrip(b" ")
+        before, last = ending[0], ending[-1]
         ours, theirs = (self._split(line.decode(), self._separator) for line in (last, before))
         in_quotes = last.count(b'"') % 2 and ours and last.endswith(f'"{ours[-1]}'.encode())
         if in_quotes or (last.strip() and not last.startswith(b"#") and len(ours) < len(theirs)):
@@ -172,16 +176,18 @@ class TextTable(RawTable):
 
     def _regularity(self, separator: str) -> tuple[int, int]:
         """How many of the first lines have the same number of cells, and that number."""
-        lines = [line for line in self.first_lines if separator in line]
-        widths = Counter(len(self._split(line, separator)) for line in lines)
+        widths = Counter(
+            len(self._split(line, separator)) if '"' in line else line.count(separator) + 1
+            for line in self.first_lines
+            if separator in line
+        )
         found = ((count, width) for width, count in widths.items() if width > 1)
         return max(found, default=(0, separator == ","))
 
     @staticmethod
     def _split(line: str, separator: str) -> list[str]:
         line = line.replace("\r", "").rstrip("\n")
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        return [cell.strip() for cell in cells]
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
 def _count_lines(text: bytes) -> int:

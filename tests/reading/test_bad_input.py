@@ -16,6 +16,7 @@ from fastrank.sources import delimited, files
 from fastrank.sources.side_tables import read_members, read_table
 from tests.reading import test_layouts as samples
 from tests.reading.listing import listing
+from tests.reading.test_inputs import INPUTS
 from tests.reading.test_tables import TABLE
 
 SCORED = "home,away,home_score,away_score\nA,B,1,0\n"
@@ -30,7 +31,7 @@ SCORED = "home,away,home_score,away_score\nA,B,1,0\n"
         (b"PK\x03\x04junk", "not a readable spreadsheet"),
         (b"PAR1\0junk", "cannot read"),
         (gzip.compress(SCORED.encode())[:-9], "damaged or cut short"),
-        ("us,them\nA,B\n", "its columns are 'us', 'them'. Map them with --column winner=HEADER"),
+        ("us,them\nA,B\n", "its columns are 'us', 'them'. If one column always holds the winner"),
         ("team,won,lost\nA,3,1\n", "not in a known layout"),
         ("home,away,x,y\nA,B,1,2\n", "no column for home_score and away_score"),
         ("home,away,home_score\nA,B,1\n", "no column for away_score"),
@@ -86,7 +87,7 @@ def test_an_error_names_the_place_and_the_cause(read, content, message):
         ({"columns": {"date": "When"}}, "has no column 'When'"),
         ({"columns": {"date": 0}}, "the position of date"),
         ({"columns": ["home"]}, "columns maps roles"),
-        ({"columns": {"score1": "home_score"}}, "home_score"),
+        ({"columns": {"score1": "home_score"}}, "score1 cannot be used with home and away"),
         ({"day_first": "yes"}, "true or false"),
         ({"timezone": "Mars/Olympus"}, "timezone must be"),
         ({"layout": "mine"}, "layout must be one of"),
@@ -150,6 +151,7 @@ SAMPLES += [
     samples.SPORTS_REFERENCE,
     "home,away,result,year,week\nA,B,1-0,2001,2\n",
 ]
+SAMPLES += [path.read_text("utf-8") for path in sorted(INPUTS.glob("*.csv"))]
 PIECES = [
     *',;\t\n\r"#-/: 09',
     "",
@@ -161,6 +163,15 @@ PIECES = [
     "²",
     "٣",
 ]
+
+
+@pytest.mark.parametrize(
+    "role", ["date", "season", "stage", "score", "home_score", "venue", "winner"]
+)
+def test_any_role_may_be_ignored_without_a_traceback(role):
+    for sample in SAMPLES:
+        with contextlib.suppress(fr.InputError):
+            assert len(fr.read(io.StringIO(sample), columns={role: None}).rows)
 
 
 @st.composite
@@ -200,7 +211,7 @@ NAMES = st.text("abé,;\"' ", max_size=5).map(lambda text: f"x{' '.join(text.spl
 
 
 @given(
-    st.lists(st.tuples(NAMES, NAMES, st.integers(0, 99), st.integers(0, 99)), min_size=1),
+    st.lists(st.tuples(NAMES, NAMES, st.integers(1, 99), st.integers(0, 99)), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )

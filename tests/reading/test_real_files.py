@@ -61,7 +61,7 @@ def test_seasons(data, name, first, last):
 
 def test_january_bowls_belong_to_the_year_before(data):
     rows = fr.read(data / "cfb_1869_2020.csv").rows
-    half_a_year_before = (rows.date - 181).astype("M8[Y]").astype(int) + 1970
+    half_a_year_before = (rows.date - np.timedelta64(181, "D")).astype("M8[Y]").astype(int) + 1970
     assert (rows.season == half_a_year_before).all()
 
 

@@ -5,8 +5,10 @@ import http.server
 import io
 import json
 import multiprocessing
+import subprocess
 import sys
 import threading
+import zipfile
 from multiprocessing.pool import ThreadPool
 
 import pandas as pd
@@ -21,13 +23,15 @@ from tests.reading.test_tables import GAMES, HEADER, ROWS, TABLE
 
 DAYS = ["2023-08-19", "2023-09-02", "2024-01-13"]
 FRAME = pl.read_csv(TABLE.encode(), try_parse_dates=True)
+ESCAPED = "/my%20games/K%C3%B6ln.csv?tab=%C3%A9%20a&b=1"
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         body = gzip.compress(TABLE.encode()) if self.path == "/packed" else TABLE.encode()
         lengths = {"/short": len(body) + 9, "/huge": 2**40, "/unmeasured": None}
-        self.send_response(404 if self.path == "/missing" else 200)
+        wrong = self.path == "/missing" or ("K" in self.path and self.path != ESCAPED)
+        self.send_response(404 if wrong else 200)
         if length := lengths.get(self.path, len(body)):
             self.send_header("Content-Length", str(length))
         self.end_headers()
@@ -60,6 +64,47 @@ def test_every_kind_of_source(write, tmp_path, url):
         games = fr.read(source)
         assert (listing(games), days(games)) == (GAMES, DAYS), source
         assert games.rows.season.tolist() == [2023] * 3
+
+
+def test_a_url_may_have_spaces_and_accents(url):
+    for path in ("/my games/Köln.csv?tab=é a&b=1", "/my%20games/Köln.csv?tab=é a&b=1#top", ESCAPED):
+        assert listing(fr.read(url + path)) == GAMES
+
+
+def test_json_in_the_shapes_that_libraries_write(write):
+    records = json.loads(FRAME.write_json())
+    nested = [
+        {"date": r["date"]}
+        | {s: {"name": r[s], "score": r[f"{s}_score"]} for s in ("home", "away")}
+        for r in records
+    ]
+    shapes = [records, nested, {"teams": [{}] * 9, "games": records}, {"data": nested, "page": 1}]
+    shapes += [{f"g{i}": record for i, record in enumerate(records)}]
+    shapes += [[list(records[0]), *(list(record.values()) for record in records)]]
+    texts = [*map(json.dumps, shapes), FRAME.write_ndjson(), pd.DataFrame(records).to_json()]
+    for text in texts:
+        games = fr.read(write(text))
+        assert (listing(games), days(games)) == (GAMES, DAYS), text
+    for text, cause in (
+        ('[{"home": "A"},\n{"home": ', "line 2: not valid JSON"),
+        ("[]", "no list of objects"),
+        ('{"a":' * 10**5, "too deep"),
+        ('{"winner": "A", "loser": "B"}\n{"winner": "A", "loser": "A"}', "record 2: 'A' plays"),
+    ):
+        with pytest.raises(fr.InputError, match=cause):
+            fr.read(write(text))
+
+
+def test_a_zip_of_one_file(tmp_path):
+    path = tmp_path / "games.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("club/", "club/games.csv", "__MACOSX/club/._games.csv", "club/.DS_Store"):
+            archive.writestr(name, TABLE * name.startswith("club/g"))
+    assert listing(fr.read(path)) == GAMES
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("teams.csv", "")
+    with pytest.raises(fr.InputError, match=r"holds club/games\.csv, teams\.csv; unpack"):
+        fr.read(path)
 
 
 def test_downloads_that_fail(url, monkeypatch):
@@ -103,6 +148,8 @@ def test_options_of_the_command(cli, write, monkeypatch):
     assert facts["columns"] == "winner=Victor, loser=Other, date"
     assert facts["dates"] == "2015-04-03 to 2015-04-05"
     assert facts["teams"] == "3 (A, B, C)"
+    done = cli("inspect", write(TABLE), "--since", "2023-09-01")
+    assert "2023-09-02 to 2023-09-02" in done.stdout
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
@@ -114,6 +161,36 @@ def test_reading_in_workers(write, method):
         ThreadPool(2) if method == "thread" else multiprocessing.get_context(method).Pool(2) as pool
     ):
         assert list(map(len, pool.map_async(fr.read, [path] * 2).get(30))) == [20_000] * 2
+
+
+FORKING = """
+import multiprocessing, sys
+import polars as pl
+
+def played(source):
+    import fastrank as fr  # only now, so that it has not seen the fork
+
+    try:
+        return len(fr.read(frame.lazy() if source == "lazy" else source or frame))
+    except fr.InputError as error:
+        return "collect it" in str(error)
+
+frame = pl.read_csv(sys.argv[1], try_parse_dates=True)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.map_async(played, [*sys.argv[1:], "", "lazy"]).get(60))
+"""
+
+
+def test_no_source_hangs_a_forked_worker(write, tmp_path):
+    path = write(HEADER + (ROWS[0] + ROWS[2]) * 6000)
+    frame = pl.read_csv(path, try_parse_dates=True)
+    others = [tmp_path / f"games.{kind}" for kind in ("parquet", "xlsx", "jsonl")]
+    frame.write_parquet(others[0])
+    frame.head(100).write_excel(others[1])
+    frame.write_ndjson(others[2])
+    command = [sys.executable, "-c", FORKING, path, *others]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.stdout.strip() == "[6000, 6000, 50, 6000, 6000, True]", done.stderr
 
 
 def test_inspect(write):

@@ -80,7 +80,8 @@ def test_one_accent_far_down_a_file(write, encoding):
 def test_rows_that_are_not_games(read, text, note):
     games = read(text)
     assert listing(games) == GAMES
-    assert [note in found for found in games.source_notes] == ([True] if note else [])
+    notes = [found for found in games.source_notes if not found.startswith("'NA' is")]
+    assert [note in found for found in notes] == ([True] if note else [])
 
 
 def test_columns(read):
@@ -222,7 +223,7 @@ def test_arrays_give_what_lists_give():
         "loser_score": np.where(random.random(99) < 0.1, np.nan, 5),
         "venue": random.integers(-1, 2, 99),
         "week": random.integers(0, 9, 99),
-        "date": np.datetime64("2015-09-01") + random.integers(0, 800, 99),
+        "date": np.datetime64("2015-09-01") + random.integers(0, 800, 99).astype("m8[D]"),
     }
     for others in (losers, losers % 30 + 20):
         ours = fr.Games.from_results(winners, others, **columns)
