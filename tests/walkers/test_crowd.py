@@ -97,5 +97,5 @@ def test_the_kernel_compiles_to_arms_vectors():
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="compiles for x86")
 def test_on_avx512_a_tally_is_one_masked_addition():
-    lines = compiled("print(kernel.inspect_asm(signature))", "znver4", "+avx512bw")
+    lines = compiled("print(kernel.inspect_asm(signature))", "icelake-server", "+avx512bw")
     assert sum("vpaddb" in line and "zmm" in line and "{%k" in line for line in lines) >= 4
