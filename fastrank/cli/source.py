@@ -28,6 +28,9 @@ class Source:
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="The last day of play that counts.")
     ] = None
+    week: Annotated[
+        int | None, typer.Option(metavar="N", help="The last week of play that counts.")
+    ] = None
     postseason: Annotated[bool, typer.Option(help="Count bowls and playoffs.")] = True
     outsiders: Annotated[
         str | None, typer.Option(metavar="pool|drop|keep", help="What to do with non-members.")
@@ -78,6 +81,7 @@ class Source:
             season=parse_years(self.season) if self.season else None,
             since=self.since,
             until=self.until,
+            week=self.week,
             outsiders=self.outsiders,
             members=self.members,
             min_games=self.min_games,

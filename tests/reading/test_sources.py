@@ -150,6 +150,8 @@ def test_options_of_the_command(cli, write, monkeypatch):
     assert facts["teams"] == "3 (A, B, C)"
     done = cli("inspect", write(TABLE), "--since", "2023-09-01")
     assert "2023-09-02 to 2023-09-02" in done.stdout
+    done = cli("inspect", write("week,winner,loser\n1,A,B\n2,B,C\n"), "--week", "1")
+    assert "2 (A, B)" in done.stdout
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
