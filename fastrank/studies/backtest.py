@@ -2,79 +2,112 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastrank.base.errors import InputError
+from fastrank.base.errors import FastrankError, InputError
 from fastrank.running.processes import run_python_chunks
 from fastrank.running.progress import progress_bar
 
-from .entrants import Candidate
-from .folds import Design, Seasons
+from .entrants import Candidate, Contender
+from .folds import Design
+from .predictions import Predictions, predict
 from .scores import Scores
-from .trials import Trial, predict, trials
+from .seasons import Seasons
+from .trials import Piece, Trial, trials
+
+Work = Callable[["Setting", Trial], Piece]
 
 
-@dataclass(frozen=True, eq=False)
+class Setting(NamedTuple):
+    """What all the trials of a study share."""
+
+    design: Design
+    three_way: bool  # draws are common, and scored as an outcome of their own
+
+
 class Pass:
-    """Some candidates' scores on some seasons."""
+    """Some contenders' scores on some seasons."""
 
-    candidates: Sequence[Candidate]
-    total: Scores
-    by_season: dict[int, np.ndarray] = field(default_factory=dict)  # `Scores.figures`
-    predictions: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
-    skipped: dict[int, str] = field(default_factory=dict)
+    def __init__(self, contenders: Sequence[Contender], slots: int) -> None:
+        self.contenders, self.total = contenders, Scores.empty(len(contenders), slots)
+        self.by_season: dict[int, np.ndarray] = {}  # `Scores.figures`
+        self.predictions: dict[int, Predictions] = {}
 
-    def best_of_each(self) -> list[Candidate]:
-        """Each entrant's candidate of least log loss."""
+    def add(self, year: int, scores: Scores) -> None:
+        self.total.include(scores)
+        self.by_season[year] = scores.figures()
+
+    def best_of_each(self) -> list[int]:
+        """The place of each entrant's contender of least log loss."""
         loss = self.total.sums[..., 0].sum(axis=1)
-        entrants = itertools.groupby(range(len(loss)), lambda at: self.candidates[at].entrant)
-        return [self.candidates[min(places, key=loss.__getitem__)] for _, places in entrants]
+        entrants = itertools.groupby(range(len(loss)), lambda at: self.contenders[at].entrant)
+        return [min(places, key=loss.__getitem__) for _, places in entrants]
 
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
+    """Its methods leave out a season that any candidate fails on, so that they stay paired.
+
+    They enter each such season in `skipped`, with the reason.
+    """
+
     seasons: Seasons
-    design: Design
+    setting: Setting
     threads: int | None
     progress: bool | None
 
-    def score(
-        self, candidates: Sequence[Candidate], years: Sequence[int], client: Any, *, keep: bool
+    @property
+    def design(self) -> Design:
+        return self.setting.design
+
+    def search(
+        self,
+        candidates: Sequence[Candidate],
+        years: Sequence[int],
+        client: Any,
+        skipped: dict[int, str],
     ) -> Pass:
-        """A season that any candidate fails on is left out for all, so that they stay paired."""
-        found = Pass(candidates, Scores.empty(len(candidates), self.design.slots))
-        for year, parts in self.each(predict, (self.design, keep), candidates, years, client):
-            if reasons := [scored for _, scored in parts if isinstance(scored, str)]:
-                found.skipped[year] = reasons[0]
-                continue
-            scores = Scores.empty(len(candidates), self.design.slots)
-            for first, scored in parts:
-                scores.include(scored.scores, first)
-            found.total.include(scores)
-            found.by_season[year] = scores.figures()
-            if keep:
-                chances = np.vstack([scored.chances for _, scored in parts])
-                found.predictions[year] = parts[0][1].unseen, chances
-        require_a_season(len(found.by_season), found.skipped)
+        """Scores alone, since the predictions of a large grid would fill the memory."""
+        found = Pass(candidates, self.design.slots)
+        for year, pieces in self.each(_scores, candidates, years, client, skipped):
+            parts = ([piece[name] for piece in pieces] for name in Scores._fields)
+            found.add(year, Scores(*map(np.concatenate, parts)))
+        return found
+
+    def predict(
+        self,
+        candidates: Sequence[Candidate],
+        years: Sequence[int],
+        client: Any,
+        skipped: dict[int, str],
+    ) -> dict[int, Predictions]:
+        done = self.each(_predictions, candidates, years, client, skipped)
+        return {year: Predictions.of(pieces) for year, pieces in done}
+
+    def score(self, contenders: Sequence[Contender], predictions: dict[int, Predictions]) -> Pass:
+        design, three_way = self.setting
+        found = Pass(contenders, design.slots)
+        found.predictions = predictions
+        for year, each in predictions.items():
+            found.add(year, Scores.of(each, self.seasons[year].rows, design.slots, three_way))
         return found
 
     def each(
         self,
-        work: Callable[[Any, Trial], Any],
-        setting: Any,
+        work: Work,
         candidates: Sequence[Candidate],
         years: Sequence[int],
         client: Any,
-    ) -> Iterator[tuple[int, list[tuple[int, Any]]]]:
-        """Each season with its trials' results, and where each trial's candidates start."""
-
+        skipped: dict[int, str],
+    ) -> Iterator[tuple[int, list[Piece]]]:
+        """Each season with its trials' pieces, in the order of the candidates."""
         chunks = (trial for year in years for trial in trials(self.seasons, year, candidates))
         done = run_python_chunks(
-            _labelled,
-            (work, setting),
+            _attempt,
+            (work, self.setting),
             chunks,
             calls=len(years) * self.design.cuts * sum(candidate.cost for candidate in candidates),
             fresh=any(candidate.method.is_users for candidate in candidates),
@@ -83,19 +116,37 @@ class Backtest:
         )
         with progress_bar("Studying", len(years) * len(candidates), self.progress) as advance:
             for year, results in itertools.groupby(done, lambda result: result[0]):
-                parts = []
-                for _, first, count, scored in results:
-                    parts.append((first, scored))
+                pieces = []
+                for _, count, piece in results:
+                    if isinstance(piece, str):
+                        skipped.setdefault(year, piece)
+                    else:
+                        pieces.append(piece)
                     advance(count)
-                yield year, parts
+                if year not in skipped:
+                    yield year, pieces
+        require_a_season(years, skipped)
 
 
-def _labelled(shared: tuple[Any, Any], trial: Trial) -> tuple[int, int, int, Any]:
-    work, setting = shared
-    return trial.year, trial.first, len(trial.candidates), work(setting, trial)
-
-
-def require_a_season(studied: int, skipped: dict[int, str]) -> None:
-    if not studied:
+def require_a_season(years: Sequence[int], skipped: dict[int, str]) -> None:
+    if all(year in skipped for year in years):
         year, reason = next(reversed(skipped.items()))
         raise InputError(f"no season could be studied{f'; in {year}' if year else ''}: {reason}")
+
+
+def _attempt(shared: tuple[Work, Setting], trial: Trial) -> tuple[int, int, Piece | str]:
+    """The season, the number of candidates, and the piece or why there is none."""
+    work, setting = shared
+    try:
+        return trial.year, len(trial.candidates), work(setting, trial)
+    except FastrankError as error:
+        return trial.year, len(trial.candidates), str(error)
+
+
+def _predictions(setting: Setting, trial: Trial) -> Piece:
+    return predict(setting.design, trial).piece()
+
+
+def _scores(setting: Setting, trial: Trial) -> Piece:
+    design, three_way = setting
+    return Scores.of(predict(design, trial), trial.season.rows, design.slots, three_way)._asdict()

@@ -18,37 +18,39 @@ MAX_CANDIDATES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """One method with one value for each option."""
+class Contender:
+    """Whatever has a row in a study's tables."""
 
     entrant: str  # candidates of one entrant compete when tuning
-    method: Method
     options: Mapping[str, Any]
     varied: tuple[str, ...]
+
+    @property
+    def description(self) -> str:
+        return " ".join(
+            f"{name}={format(value, '.12g') if isinstance(value, float) else value}"
+            for name, value in self.options.items()
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate(Contender):
+    """One method with one value for each option."""
+
+    method: Method
 
     @property
     def carries_over(self) -> bool:
         """Whether it starts from its own ratings of the season before."""
         free = "prior" in self.method.options and "prior" not in self.options
-        return free and self.options.get("carry") is not None
+        return free and self.options.get("carry") is not None and not self.method.carries_state
 
     @property
     def cost(self) -> float:
         """In calls of a compiled method. A curve shares its work, and plain Python is slower."""
         if self.method.curve and self.method.curve.option in self.varied:
             return 0.004
-        return 10 if self.method.is_users else 1
-
-    @property
-    def description(self) -> str:
-        return describe(self.options)
-
-
-def describe(options: Mapping[str, Any]) -> str:
-    return " ".join(
-        f"{name}={format(value, '.12g') if isinstance(value, float) else value}"
-        for name, value in options.items()
-    )
+        return 10 if self.method.is_users or self.method.carries_state else 1
 
 
 def candidates_of(
@@ -77,7 +79,7 @@ def candidates_of(
             label += "'"
         varied = tuple(name for name, values in axes.items() if len(values) > 1)
         entered = [
-            Candidate(label, method, dict(zip(axes, values, strict=True)), varied)
+            Candidate(label, dict(zip(axes, values, strict=True)), varied, method)
             for values in itertools.product(*axes.values())
         ]
         if not method.is_users:  # theirs may know only their own teams
@@ -127,5 +129,5 @@ def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]
             values = [min(values), max(values)]
         trials += [{**first.options, name: value} for value in values]
     for options in trials:
-        carries = Candidate("", method, options, ()).carries_over
+        carries = Candidate("", options, (), method).carries_over
         method.run(league, {**options, "prior": {}} if carries else options)

@@ -15,13 +15,31 @@ from fastrank.games.seasons import weeks_of
 
 TARGETS = ("week", "postseason", "rest")
 _EVERY_YEAR = {str(day)[5:] for day in np.arange("2001", "2002", dtype="datetime64[D]")}
+# Rating every week from scratch costs the square of a season's length. So after more weeks than a
+# year has, it waits until the known games have grown by this share.
+EVERY_WEEK, GROWTH = 60, 0.02
+REFIT_GROWTH = 1.25  # of the known games, before constants are fitted again within a season
+_LEAST_ROUND = 0.005  # of the rows before it, where their order is all that is known
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    known: Games  # it holds no later row at all
+    seen: np.ndarray  # for each of the season's rows, whether its result is known
+    known: Games  # what is rated from scratch; it holds no later row at all
     unseen: np.ndarray  # indices into the season's rows
     slot: int  # which of the user's cut-offs this is
+
+    @classmethod
+    def at_the_end(cls, season: Games) -> "Fold":
+        return cls(np.ones(len(season.rows), bool), season, np.empty(0, int), 0)
+
+    def seen_among(self, past: Rows) -> np.ndarray:
+        """`seen` for the earlier seasons' rows and then this one's, which may overlap in time."""
+        before = len(past) - len(self.seen)
+        late = np.zeros(before, bool)
+        if len(self.unseen):
+            late = past.date[:before] >= past.date[before + self.unseen].min()
+        return np.append(~late, self.seen)
 
 
 @dataclass(frozen=True)
@@ -52,9 +70,13 @@ class Design:
         return max(len(self.cutoffs), 1)
 
     @property
+    def weekly(self) -> bool:
+        return self.predict == "week" and not self.cutoffs
+
+    @property
     def cuts(self) -> int:
         """About how many times a season is cut."""
-        return 20 if self == Design("week") else self.slots
+        return 20 if self.weekly else self.slots
 
     def require_cutoffs_within(self, seasons: Iterable[Games]) -> None:
         unused = dict(enumerate(self.cutoffs))
@@ -70,9 +92,13 @@ class Design:
         """Raises if the season cannot be cut this way."""
         rows = season.rows
         scored = ~(rows.home_outsider | rows.away_outsider)
-        for slot, known, wanted in self._cuts(season):
-            unseen = np.flatnonzero(wanted & scored & ~known)
-            yield Fold(replace(season, rows=rows.take(known)), unseen, slot)
+        known, weekly = season, self.weekly
+        for number, (slot, seen, wanted) in enumerate(self._cuts(season)):
+            if not (weekly and number >= EVERY_WEEK) or (
+                np.count_nonzero(seen) >= (1 + GROWTH) * len(known.rows)
+            ):
+                known = replace(season, rows=rows.take(seen))
+            yield Fold(seen, known, np.flatnonzero(wanted & scored & ~seen), slot)
 
     def _cuts(self, season: Games) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         rows = season.rows
@@ -93,9 +119,7 @@ class Design:
         elif self.predict == "postseason":
             yield 0, ~wanted, wanted
         elif self.predict == "week":
-            if (rows.week < 0).any():
-                season.require_dates("predicting each week")
-            week = weeks_of(rows)
+            week = weeks_to_predict(season)
             yield from ((0, week < number, week == number) for number in np.unique(week))
 
     def _days(self, rows: Rows) -> Iterator[tuple[int, np.datetime64]]:
@@ -108,40 +132,21 @@ class Design:
             yield from ((slot, day) for day in days[(first <= days) & (days <= last)][:1])
 
 
-class Seasons:
-    """One season at a time, as its played games alone, with its outsiders settled."""
+def has_order_alone(season: Games) -> bool:
+    rows = season.rows
+    return bool((rows.week < 0).any() and np.isnat(rows.date).all() and not season.undated)
 
-    def __init__(self, games: Games) -> None:
-        rows = games.rows
-        counted = ~np.isnan(rows.result) & (rows.weight > 0)
-        if games.until is not None:
-            counted &= rows.date <= games.until
-        self._games, index = games, np.flatnonzero(counted)
-        index = index[np.argsort(rows.season[index], kind="stable")]
-        years, starts = np.unique(rows.season[index], return_index=True)
-        self._rows = dict(zip(years.tolist(), np.split(index, starts[1:]), strict=True))
-        self.years = tuple(self._rows)
 
-    def __getitem__(self, year: int) -> Games:
-        games = self._games
-        rows = games.rows.take(self._rows[year])
-        present, team = np.unique([rows.home, rows.away], return_inverse=True)
-        rows = replace(rows, home=team[0], away=team[1])
-        names = tuple(games.names[index] for index in present.tolist())
-        season = Games(
-            names,
-            rows,
-            membership_known=games.membership_known,
-            outsiders=games.outsiders,
-            min_games=games.min_games,
-            undated=games.undated,
-        )
-        if games.outsiders == "keep":
-            outsider = np.zeros(len(names), bool)
-        elif games.outsiders and not games.membership_known:
-            # Judged on the whole schedule: early on, every team has too few games.
-            outsider = season.field.node < 0
-        else:
-            return season
-        rows = replace(rows, home_outsider=outsider[rows.home], away_outsider=outsider[rows.away])
-        return replace(season, rows=rows, membership_known=True)
+def weeks_to_predict(season: Games) -> np.ndarray:
+    """Each row's week. Without dates or weeks, it is a run of rows in which no team plays twice."""
+    rows = season.rows
+    if not has_order_alone(season):
+        if (rows.week < 0).any():
+            season.require_dates("predicting each week")
+        return weeks_of(rows)
+    starts, start, busy = np.zeros(len(rows), np.int32), 0, set[int]()
+    for row, pair in enumerate(zip(rows.home.tolist(), rows.away.tolist(), strict=True)):
+        if row - start >= _LEAST_ROUND * start and not busy.isdisjoint(pair):
+            starts[row], start, busy = 1, row, set()
+        busy.update(pair)
+    return starts.cumsum(dtype=np.int32)

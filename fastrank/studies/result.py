@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import Figure, optional_column, rows_of, stacked
+from fastrank.base.frames import Figure, rows_of
 from fastrank.base.names import Directory
-from fastrank.base.wording import counted, some
+from fastrank.base.wording import counted
 from fastrank.games import Games, Name
 from fastrank.results.report import Report
 from fastrank.running.chunks import Cluster
 
-from . import tables
+from . import notes, tables
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .history import history
+from .scores import EXTRAS, FIGURES
 
 _TARGETS = {"week": "each week", "postseason": "the postseason", "rest": "the rest of the season"}
 
@@ -51,52 +53,27 @@ class Study(Report):
     skipped: dict[int, str]  # the seasons left out, each with its reason
     search: Pass | None  # every candidate, on the seasons that chose among them
     report: Pass | None  # the featured ones, on the seasons reported
+    remarks: Sequence[str]  # about the rivals
     _ratings: list[pl.DataFrame] = field(default_factory=list)
 
     formats: ClassVar = {
-        **dict.fromkeys(("log_loss", "brier", "accuracy", "calibration"), ".4f"),
+        **dict.fromkeys(("log_loss", "brier", "accuracy", "calibration", *EXTRAS), ".4f"),
+        "margin_error": ".2f",
         "correct": ",.1f",
         "games": ",",
     }
 
-    @classmethod
-    def run(
-        cls,
-        games: Games,
-        backtest: Backtest,
-        candidates: Sequence[Candidate],
-        tuning: Sequence[int],
-        years: Sequence[int],
-        client: Any,
-    ) -> "Study":
-        if backtest.design.predict is None:
-            table, skipped = history(backtest, candidates, years, client)
-            kept = tuple(year for year in years if year not in skipped)
-            return cls(games, backtest, candidates, kept, (), skipped, None, None, [table])
-        search, skipped = None, {}
-        if any(candidate.varied for candidate in candidates):
-            search = backtest.score(candidates, tuning or years, client, keep=False)
-            candidates, skipped = search.best_of_each(), search.skipped
-        report = backtest.score(
-            candidates, [y for y in years if y not in skipped], client, keep=True
-        )
-        tuned_on = tuple(year for year in tuning if year not in skipped)
-        skipped = dict(sorted((skipped | report.skipped).items()))
-        return cls(
-            games, backtest, candidates, tuple(report.by_season), tuned_on, skipped, search, report
-        )
-
     def summary(self) -> pl.DataFrame:
         """One row for each method (and cut-off), over all the seasons reported."""
-        return self._figures(self._report)
+        return tables.figure_table(self._report, self._cutoffs, by_season=False)
 
     def by_season(self) -> pl.DataFrame:
-        return self._by_season(self._report)
+        """The rows of `summary` for each season."""
+        return tables.figure_table(self._report, self._cutoffs, by_season=True)
 
     def grid(self, by_season: bool = False) -> pl.DataFrame:
         """Every combination of options, on the seasons that chose among them."""
-        found = self.search or self._report
-        return self._by_season(found) if by_season else self._figures(found)
+        return tables.figure_table(self.search or self._report, self._cutoffs, by_season)
 
     def differences(self) -> pl.DataFrame:
         """Each method minus each other one, on the same games, with 95% intervals."""
@@ -107,13 +84,14 @@ class Study(Report):
         return tables.reliability_table(self._report)
 
     def predictions(self) -> pl.DataFrame:
-        """Every game scored, with each method's chance for the home team."""
+        """Every game scored, with each method's chances and margin for the home team."""
         return tables.prediction_table(self.backtest, self._report)
 
     def ratings(self, *, client: Cluster = None) -> pl.DataFrame:
         """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
         if not self._ratings:
-            table, failed = history(self.backtest, self.featured, self.seasons, client)
+            failed: dict[int, str] = {}
+            table = history(self.backtest, self.featured, self.seasons, client, failed)
             if failed:
                 year, reason = min(failed.items())
                 raise InputError(f"season {year} could not be rated to its end: {reason}")
@@ -126,18 +104,9 @@ class Study(Report):
             raise InputError("this study predicted nothing, so it has only ratings")
         return self.report
 
-    def _figures(self, found: Pass) -> pl.DataFrame:
-        named = tables.labels(found.candidates)
-        return tables.figure_table(named, found.total.figures(), self.backtest.design.cutoffs)
-
-    def _by_season(self, found: Pass) -> pl.DataFrame:
-        named, cutoffs = tables.labels(found.candidates), self.backtest.design.cutoffs
-        frames = []
-        for year, figures in found.by_season.items():
-            table = tables.figure_table(named, figures, cutoffs)
-            season = optional_column(np.full(len(table), year))
-            frames.append(pl.DataFrame({"season": season} | table.to_dict()))
-        return stacked(frames)
+    @property
+    def _cutoffs(self) -> tuple[str, ...]:
+        return self.backtest.design.cutoffs
 
     def to_polars(self) -> pl.DataFrame:
         return self.ratings() if self.report is None else self.summary()
@@ -146,10 +115,10 @@ class Study(Report):
         """Best first, with each method's log loss above the best one's."""
         if self.report is None:
             return self.ratings().head(top)
-        table, cutoffs = self.summary(), self.backtest.design.cutoffs
+        table, cutoffs = self.summary(), self._cutoffs
         table = rows_of(table, np.argsort(table["log_loss"].to_numpy(), kind="stable")[:top])
-        shown = [table[name] for name in ("method", *["cutoff"] * bool(cutoffs), *tables.FIGURES)]
-        if len(self.featured) > 1 and len(cutoffs) < 2:
+        shown = [table[name] for name in ("method", "cutoff", *FIGURES) if name in table.columns]
+        if len(self.report.contenders) > 1 and len(cutoffs) < 2:
             gaps = self.gaps_to(table["method"][0])
             ends = [
                 "{:+.4f} to {:+.4f}".format(*gaps[m]) if m in gaps else "" for m in table["method"]
@@ -172,23 +141,22 @@ class Study(Report):
         tuned = f"; tuned on {_span(self.tuned_on)}" if self.tuned_on else ""
         return f"{what}: {_span(self.seasons)}{tuned}"
 
-    @property
+    @cached_property
     def notes(self) -> tuple[str, ...]:
-        notes = [*self.games.source_notes, *self.games.field.unplayed_note]
-        if self.report is not None and self.games.outsiders != "keep":
-            sides = self.games.rows.home_outsider | self.games.rows.away_outsider
-            notes += ["Games with an outsider are not scored."] * bool(
-                sides.any() or self.games.outsiders
-            )
+        games, backtest = self.games, self.backtest
+        found = [*games.source_notes, *games.field.unplayed_note]
+        if self.report is not None:
+            found += [*notes.outsider_notes(games), *self.remarks]
+        found += notes.week_notes(backtest, self.seasons)
+        found += notes.new_year_notes(backtest.seasons, self.seasons, self.featured)
+        if self.search is not None:
+            found += notes.edge_notes(self.search.contenders, self.featured)
         if self.search is not None and not self.tuned_on:
-            notes.append(
+            found.append(
                 "Each method's best options were chosen on the seasons reported, which flatters "
                 "it; tune on other seasons for a fair figure."
             )
-        for reason in dict.fromkeys(self.skipped.values()):
-            years = [year or "with no year" for year, why in self.skipped.items() if why == reason]
-            notes.append(f"Season {some(years, 12)} left out: {reason}.")
-        return tuple(notes)
+        return (*found, *notes.skipped_notes(self.skipped))
 
     def plot(self) -> Figure:
         """Log loss against p where p was searched; else the methods compared."""
@@ -205,9 +173,7 @@ class Study(Report):
         from fastrank.plots.studies import plot_grid
 
         table = self.grid()
-        searched = [
-            c for c in table.columns if c not in ("method", "options", "cutoff", *tables.FIGURES)
-        ]
+        searched = [c for c in table.columns if c not in ("method", "options", "cutoff", *FIGURES)]
         if not searched:
             raise InputError("no number was searched, so there is no grid to plot")
         checks.choice("the option to plot", option, searched)

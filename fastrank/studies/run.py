@@ -1,6 +1,6 @@
 """`study`: running every candidate on every season."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
@@ -11,10 +11,14 @@ from fastrank.methods.contract import Options, require_games
 from fastrank.methods.registry import Methods
 from fastrank.running.chunks import Cluster, connected
 
-from .backtest import Backtest
-from .entrants import candidates_of
-from .folds import Design, Seasons
+from .backtest import Backtest, Setting
+from .entrants import Candidate, candidates_of
+from .folds import Design
+from .history import history
 from .result import Study
+from .rival_tables import RivalSource
+from .rivals import Rival, rivals_of, with_rivals
+from .seasons import Seasons
 
 
 def study(
@@ -26,6 +30,7 @@ def study(
     cutoffs: Iterable[checks.Day] | checks.Day | None = None,
     seasons: Iterable[int] | int | None = None,
     tune: Iterable[int] | int | None = None,
+    rivals: Mapping[str, RivalSource] | None = None,
     threads: int | None = None,
     client: Cluster = None,
     progress: bool | None = None,
@@ -50,6 +55,12 @@ def study(
         The seasons to report; by default all that are not tuned on.
     tune : int or ints, optional
         The seasons on which each method's options are chosen, by log loss.
+    rivals : mapping, optional
+        Other predictions to score on the same games: each name with a frame or file, or with a
+        pair of that and its columns, such as `(frame, {"margin": "line"})`. The roles are
+        home_chance; home_win, draw and away_win; home_odds, draw_odds and away_odds; the same
+        three with moneyline; margin; and spread. A row's game is known by row, or by home, away
+        and date or season, or else by its place.
     threads : int, optional
         How many to use; every core by default. The result is the same on any number.
     client : distributed.Client or str, optional
@@ -81,10 +92,42 @@ def study(
         raise InputError("every season is tuned on, so none is left to report")
     if tuning and predict is None:
         raise InputError("tuning needs something to predict")
+    if rivals and predict is None:
+        raise InputError("rivals need something to predict")
     design.require_cutoffs_within(split[year] for year in [*tuning, *reported])
     candidates = candidates_of(methods, grid, games)
     if tuning and not any(candidate.varied for candidate in candidates):
         raise InputError("there is nothing to tune: give an option several values")
-    backtest = Backtest(split, design, threads, progress)
+    others = rivals_of(rivals, split, {candidate.entrant for candidate in candidates})
+    backtest = Backtest(split, Setting(design, split.often_drawn(reported)), threads, progress)
     with connected(client) as cluster:
-        return Study.run(games, backtest, candidates, tuning, reported, cluster)
+        return _run(backtest, candidates, others, tuning, reported, cluster)
+
+
+def _run(
+    backtest: Backtest,
+    candidates: Sequence[Candidate],
+    rivals: Sequence[Rival],
+    tuning: Sequence[int],
+    years: Sequence[int],
+    client: Cluster,
+) -> Study:
+    featured, search, report, ratings = candidates, None, None, []
+    skipped: dict[int, str] = {}
+    remarks: list[str] = []
+    if backtest.design.predict is None:
+        ratings.append(history(backtest, candidates, years, client, skipped))
+    else:
+        if any(candidate.varied for candidate in candidates):
+            search = backtest.search(candidates, tuning or years, client, skipped)
+            featured = [candidates[place] for place in search.best_of_each()]
+        left = [year for year in years if year not in skipped]
+        predictions = backtest.predict(featured, left, client, skipped)
+        if rivals:
+            predictions, remarks = with_rivals(backtest, predictions, rivals, skipped)
+        report = backtest.score([*featured, *rivals], predictions)
+    reported, tuned_on = (tuple(y for y in each if y not in skipped) for each in (years, tuning))
+    games, skipped = backtest.seasons.games, dict(sorted(skipped.items()))
+    return Study(
+        games, backtest, featured, reported, tuned_on, skipped, search, report, remarks, ratings
+    )

@@ -7,54 +7,59 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fastrank.base.frames import rows_of, stacked
+from fastrank.base.frames import Frame, frame_of, optional_column, rows_of, stacked
 from fastrank.games.field import repeats
 from fastrank.games.listing import game_columns
-from fastrank.kernels.methods.scoring import losses
 from fastrank.walkers.estimates import Z_95
 
 from .backtest import Backtest, Pass
-from .entrants import Candidate
-from .scores import BINS, FIGURES, LOSSES
+from .entrants import Contender
+from .scores import BINS, EXTRAS, FIGURES, each_loss, win_and_loss
 
 _ABOUT_A_GAME = ("season", "week", "date", "home", "away", "neutral", "result")
 
 
-def labels(candidates: Sequence[Candidate]) -> pl.DataFrame:
-    """Each candidate's method and options, with a column for every number that was searched."""
+def labels(contenders: Sequence[Contender]) -> Frame:
+    """Each contender's method and options, with a column for every number that was searched."""
     table: dict[str, Any] = {
-        "method": [candidate.entrant for candidate in candidates],
-        "options": [candidate.description for candidate in candidates],
+        "method": [each.entrant for each in contenders],
+        "options": [each.description for each in contenders],
     }
-    for name in dict.fromkeys(name for candidate in candidates for name in candidate.varied):
-        values = [c.options[name] if name in c.varied else None for c in candidates]
+    for name in dict.fromkeys(name for each in contenders for name in each.varied):
+        values = [each.options[name] if name in each.varied else None for each in contenders]
         if all(value is None or type(value) in (int, float) for value in values):
             table[name] = pl.Series(values, dtype=pl.Float64, strict=False)
-    return pl.DataFrame(table)
+    return frame_of(table)
 
 
-def _named(candidates: Sequence[Candidate], index: np.ndarray) -> dict[str, Any]:
-    return rows_of(labels(candidates)[:, :2], index).to_dict()
+def named(names: Frame, index: np.ndarray) -> dict[str, Any]:
+    """The method and options in these rows of `labels`."""
+    return {name: names[name].gather(index) for name in ("method", "options")}
 
 
-def figure_table(named: pl.DataFrame, figures: np.ndarray, cutoffs: Sequence[str]) -> pl.DataFrame:
-    """One row for each candidate and cut-off at which a game was scored."""
-    candidate, slot = np.nonzero(figures[..., 0])
-    about = rows_of(named, candidate).to_dict()
-    table = {"method": about["method"]} | dict(
-        zip(FIGURES, figures[candidate, slot].T, strict=True)
-    )
-    table["games"] = pl.Series(figures[candidate, slot, 0].round().astype(np.int64))
-    return pl.DataFrame(table | about | _cutoff_column(cutoffs, slot))
+def figure_table(found: Pass, cutoffs: Sequence[str], by_season: bool) -> Frame:
+    """One row for each contender and cut-off at which a game was scored, in each season or all."""
+    total = found.total.figures()
+    figures = np.stack(list(found.by_season.values())) if by_season else total[None]
+    season, contender, slot = scored = np.nonzero(figures[..., 0])
+    about = rows_of(labels(found.contenders), contender).to_dict()
+    years = np.array(list(found.by_season))[season]
+    table: dict[str, Any] = {"season": optional_column(years)} if by_season else {}
+    table["method"] = about["method"]
+    for place, name in enumerate(FIGURES):
+        if name not in EXTRAS or not np.isnan(total[..., place]).all():
+            table[name] = figures[..., place][scored]
+    table["games"] = pl.Series(figures[..., 0][scored].round().astype(np.int64))
+    return frame_of(table | about | _cutoff_column(cutoffs, slot))
 
 
 def _cutoff_column(cutoffs: Sequence[str], slot: np.ndarray) -> dict[str, Any]:
     return {"cutoff": pl.Series(cutoffs).gather(slot)} if cutoffs else {}
 
 
-def reliability_table(found: Pass) -> pl.DataFrame:
+def reliability_table(found: Pass) -> Frame:
     games, expected, won = np.moveaxis(found.total.bins.sum(axis=1), 1, 0)
-    candidate, band = filled = np.nonzero(games)
+    contender, band = filled = np.nonzero(games)
     table = {
         "chance_from": (BINS + band) / (2 * BINS),
         "chance_to": (BINS + band + 1) / (2 * BINS),
@@ -62,49 +67,58 @@ def reliability_table(found: Pass) -> pl.DataFrame:
         "predicted": expected[filled] / games[filled],
         "observed": won[filled] / games[filled],
     }
-    return pl.DataFrame(_named(found.candidates, candidate) | table)
+    return frame_of(named(labels(found.contenders), contender) | table)
 
 
-def prediction_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
-    frames = []
-    for year, (unseen, chances) in found.predictions.items():
-        season, (candidate, game) = backtest.seasons[year], np.indices(chances.shape).reshape(2, -1)
-        row, slot = unseen[:, game]
-        about = game_columns(season, row)
+def prediction_table(backtest: Backtest, found: Pass) -> Frame:
+    frames, names = [], labels(found.contenders)
+    for year, each in found.predictions.items():
+        season = backtest.seasons[year]
+        contender, place = np.indices(each.chance.shape).reshape(2, -1)
+        about, (win, loss) = game_columns(season, each.game[place]), win_and_loss(each)
         table = {
             **{name: about[name] for name in _ABOUT_A_GAME},
-            **_cutoff_column(backtest.design.cutoffs, slot),
-            "home_chance": chances.ravel(),
+            **_cutoff_column(backtest.design.cutoffs, each.slot[place]),
+            "home_chance": each.chance.ravel(),
+            "row": season.rows.row[each.game[place]].astype(np.int64),
+            "margin": each.margin.ravel(),
+            "home_win": win.ravel(),
+            "draw": each.draw.ravel(),
+            "away_win": loss.ravel(),
         }
-        frames.append(pl.DataFrame(_named(found.candidates, candidate) | table))
+        frames.append(frame_of(named(names, contender) | table))
     return stacked(frames)
 
 
-def difference_table(backtest: Backtest, found: Pass) -> pl.DataFrame:
+def difference_table(backtest: Backtest, found: Pass) -> Frame:
     """Every pair's mean difference on the same games, with a 95% interval."""
-    count = len(found.candidates)
-    pairs = np.array(list(itertools.permutations(range(count), 2)), int).reshape(-1, 2)
-    # Sums over games of 1, n, n^2, and of x, x n and x x' for each loss x. A game that is predicted
-    # from several cut-offs is one observation, of size n.
-    sizes, firsts = np.zeros(3), np.zeros((2, len(LOSSES), count))
-    seconds = np.zeros((len(LOSSES), count, count))
-    for year, ((row, _), chances) in found.predictions.items():
-        rows = backtest.seasons[year].rows
-        order = np.argsort(row, kind="stable")
-        games, starts, size = np.unique(row[order], return_index=True, return_counts=True)
-        loss = np.add.reduceat(losses(chances, rows.result[row])[..., order], starts, 2)
-        times = repeats(rows)[games]
-        sizes += [times.sum(), times @ size, times @ size**2]
-        firsts += [(loss * times).sum(axis=2), (loss * (times * size)).sum(axis=2)]
-        seconds += np.einsum("lag,lbg->lab", loss * times, loss)
-    a, b = pairs.T
-    mean = (firsts[0][:, a] - firsts[0][:, b]) / sizes[1]
-    squares = seconds[:, a, a] + seconds[:, b, b] - 2 * seconds[:, a, b]
-    squares += mean**2 * sizes[2] - 2 * mean * (firsts[1][:, a] - firsts[1][:, b])
-    freedom = sizes[0] / (sizes[0] - 1) if sizes[0] > 1 else np.nan
-    reach = Z_95 * np.sqrt(np.maximum(squares, 0) * freedom) / sizes[1]
-    table = _named(found.candidates, a)
-    table["versus"], table["versus_options"] = _named(found.candidates, b).values()
-    for name, centre, half in zip(LOSSES, mean, reach, strict=True):
-        table |= {name: centre, f"{name}_low": centre - half, f"{name}_high": centre + half}
-    return pl.DataFrame(table, nan_to_null=True)
+    count, names = len(found.contenders), labels(found.contenders)
+    a, b = np.array(list(itertools.permutations(range(count), 2)), int).reshape(-1, 2).T
+    table = named(names, a)
+    table["versus"], table["versus_options"] = named(names, b).values()
+    for name, sums in _moments(backtest, found).items():
+        games, size, sizes = sums[0, 0], sums[0, 1], sums[1, 1]
+        x, y = a + 2, b + 2
+        mean = (sums[0, x] - sums[0, y]) / (size or np.nan)
+        squares = sums[x, x] + sums[y, y] - 2 * sums[x, y]
+        squares += mean**2 * sizes - 2 * mean * (sums[1, x] - sums[1, y])
+        freedom = games / (games - 1) if games > 1 else np.nan
+        reach = Z_95 * np.sqrt(np.maximum(squares, 0) * freedom) / (size or np.nan)
+        table |= {name: mean, f"{name}_low": mean - reach, f"{name}_high": mean + reach}
+    return frame_of(table)
+
+
+def _moments(backtest: Backtest, found: Pass) -> dict[str, np.ndarray]:
+    """For each figure, the sums over games of the products of (1, n, each contender's loss).
+
+    A game that is predicted from n cut-offs is one observation, of size n.
+    """
+    sums: dict[str, Any] = {}
+    for year, each in found.predictions.items():
+        rows, each = backtest.seasons[year].rows, each.take(np.argsort(each.game, kind="stable"))
+        games, starts, size = np.unique(each.game, return_index=True, return_counts=True)
+        for name, loss, counts in each_loss(each, rows.take(each.game), backtest.setting.three_way):
+            terms = np.vstack([np.ones(len(games)), size, np.add.reduceat(loss, starts, axis=1)])
+            weight = repeats(rows)[games] * counts[starts]
+            sums[name] = sums.get(name, 0) + np.einsum("ag,bg", terms * weight, terms)
+    return sums

@@ -37,7 +37,7 @@ def add_scores(
     chances: np.ndarray,
     result: np.ndarray,
     count: np.ndarray,
-    slot: int,
+    slots: np.ndarray,
     sums: np.ndarray,
     bins: np.ndarray,
 ) -> None:
@@ -47,6 +47,7 @@ def add_scores(
     for row in range(len(chances)):
         for game in range(len(result)):
             right, log_loss, brier = _losses(chances[row, game], result[game])
+            slot = slots[game]
             sums[row, slot, 0] += count[game] * log_loss
             sums[row, slot, 1] += count[game] * brier
             lean = abs(chances[row, game] - 0.5)

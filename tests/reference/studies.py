@@ -22,3 +22,10 @@ def paired_interval(first, second):
     gaps = np.subtract(first, second)
     reach = 1.96 * gaps.std(ddof=1) / math.sqrt(len(gaps))
     return gaps.mean(), gaps.mean() - reach, gaps.mean() + reach
+
+
+def three_way(chances, result):
+    """The log loss and the ranked probability score of chances of a win, a draw and a loss."""
+    happened = [result == 1, result == 0.5, result == 0]
+    gaps = [sum(chances[:end]) - sum(happened[:end]) for end in (1, 2)]
+    return -math.log(max(chances[happened.index(True)], 0.001)), sum(gap**2 for gap in gaps) / 2

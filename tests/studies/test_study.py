@@ -13,7 +13,7 @@ from fastrank.methods.registry import all_methods
 from fastrank.results import output
 from fastrank.running import processes
 from fastrank.studies import trials
-from tests.leagues import acc5, league, seasons
+from tests.leagues import league, seasons
 from tests.reference import studies as reference
 
 CARRIED = [("least_squares", {"carry": 0.7}), ("bayes", {"carry": 0.7, "prior_sd": 9})]
@@ -33,6 +33,8 @@ def test_each_prediction_is_the_public_method_on_the_weeks_before(games):
     table = fr.study(games, methods="all", seasons=2002).predictions()
     assert table["method"].n_unique() == len(all_methods()) - 1  # not bcs
     for (method, date), rows in table.group_by("method", "date"):
+        if all_methods()[method].carries_state:
+            continue  # see test_carrying.py
         known = games.select(season=2002, until=date - datetime.timedelta(1))
         if not len(known):
             assert rows["home_chance"].to_list() == [0.5] * 6
@@ -42,10 +44,11 @@ def test_each_prediction_is_the_public_method_on_the_weeks_before(games):
         assert rows["home_chance"].to_list() == pytest.approx(expected, abs=1e-9)
 
 
-def test_scores_and_intervals_match_a_plain_count():
-    def add_ties(columns):
-        columns["winner_score"][::7] = columns["loser_score"][::7]
+def add_ties(columns):
+    columns["winner_score"][::6] = columns["loser_score"][::6]
 
+
+def test_scores_and_intervals_match_a_plain_count():
     found = fr.study(seasons(3, change=add_ties), methods=["colley", "least_squares"])
     table = found.predictions()
     for row in [*found.summary().rows(named=True), *found.by_season().rows(named=True)]:
@@ -242,9 +245,69 @@ def test_bad_options_are_refused(games, options, message):
         fr.study(games, **options)
 
 
-def test_games_without_dates_or_weeks_are_refused():
-    with pytest.raises(fr.InputError, match="needs dates"):
-        fr.study(acc5())
+def test_a_best_option_at_the_edge_of_its_grid_gets_a_note(games):
+    def best_and_notes(ridges):
+        found = fr.study(games, methods={"least_squares": {"ridge": ridges}})
+        return found.summary()["ridge"][0], " ".join(found.notes)
+
+    best, notes = best_and_notes([0.001, 2, 1000])
+    assert best == 2 and "edge" not in notes
+    assert "ridge=2 is the highest" in best_and_notes([0.001, 2])[1]
+    assert "ridge=2 is the lowest" in best_and_notes([2, 1000])[1]
+
+
+def test_starting_afresh_in_the_middle_of_play_gets_a_note(games):
+    days = np.datetime64("2001-01-03") + np.arange(0, 720, 6).astype("m8[D]")
+    year_round = league("A>B, C>A, B>C, A>C " * 30, date=days)
+    found = fr.study(year_round, methods=["colley", CARRIED[0]])
+    assert "then start afresh: colley." in str(found)
+    assert "afresh" not in str(fr.study(year_round, methods=CARRIED[0]))
+    assert "afresh" not in str(fr.study(games, methods="colley"))
+
+
+def test_draws_and_margins_are_scored_as_a_plain_count_does():
+    drawn = seasons(3, change=add_ties)
+    found = fr.study(drawn, methods=["least_squares", "colley"])
+    table, summary = found.predictions(), found.summary()
+    each = []
+    for row, own in zip(summary.rows(named=True), table.partition_by("method"), strict=True):
+        three = own["home_win", "draw", "away_win"].to_numpy()
+        assert three.sum(axis=1) == pytest.approx(1)
+        assert three @ [1, 0.5, 0] == pytest.approx(own["home_chance"].to_numpy())
+        each.append(np.array(list(map(reference.three_way, three, own["result"]))))
+        assert (row["log_loss_3way"], row["rps"]) == pytest.approx(each[-1].mean(axis=0))
+    pair = found.differences().row(0, named=True)
+    expected = reference.paired_interval(each[0][:, 1], each[1][:, 1])
+    assert (pair["rps"], pair["rps_low"], pair["rps_high"]) == pytest.approx(expected)
+
+    own = table.filter(method="least_squares")
+    missed = own["margin"].to_numpy() - drawn.rows.margin[own["row"]]
+    assert summary["margin_error"].to_list() == [pytest.approx(np.abs(missed).mean()), None]
+    last = own.row(-1, named=True)
+    known = drawn.select(season=2003, until=last["date"] - datetime.timedelta(1))
+    assert last["margin"] == pytest.approx(
+        fr.least_squares(known).margin(last["home"], last["away"], "home")
+    )
+    opening = own.filter(season=2002).row(0, named=True)
+    assert (opening["margin"], opening["draw"]) == (0, pytest.approx(6 / 36))
+
+
+def test_rare_draws_are_not_scored_apart(games):
+    assert "rps" not in fr.study(games, methods="colley").summary().columns
+
+
+def test_a_very_long_season_is_rated_in_linear_time():
+    sizes = []
+
+    def wins(games):
+        sizes.append(len(games))
+        return games.records[:, 0]
+
+    found = fr.study(fr.synthetic(4, 1200), methods=wins, threads=1)
+    assert sizes[:59] == list(range(2, 120, 2))
+    assert sum(sizes) < 52 * 2400
+    assert found.summary()["games"][0] == 2400
+    assert "grown by 2%" in str(found)
 
 
 def test_plots(games):

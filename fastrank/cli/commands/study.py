@@ -1,10 +1,17 @@
+import re
 from typing import Annotated, Any
 
 import typer
 
 import fastrank as fr
 from fastrank.base.errors import InputError
-from fastrank.cli.method_flags import MethodList, parse_grid, parse_methods, parse_options
+from fastrank.cli.method_flags import (
+    MethodList,
+    parse_grid,
+    parse_methods,
+    parse_options,
+    split_assignment,
+)
 from fastrank.cli.shared import Scheduler, Threads, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source, parse_years
@@ -36,6 +43,14 @@ def study(
     tune: Annotated[
         list[str] | None,
         typer.Option(metavar="YEARS", help="Choose options on these; --season is then reported."),
+    ] = None,
+    rival: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[=FILE] [ROLE=HEADER...]",
+            help='Score other predictions too: "line=lines.csv", or from the games\' own files, '
+            '"line margin=spread_line".',
+        ),
     ] = None,
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TABLES)}.")
@@ -69,7 +84,8 @@ def study(
     grid = parse_options([*(assignments or ()), *([f"p={p}"] if p else ())], parse_grid)
     # Other seasons stay in, since a method may start from the one before.
     games = replace(source, season=None).load()
-    sink.check(games, grid, *(options for _, options in entrants))
+    rivals = _rivals(rival or [], source.files or [])
+    sink.check(games, grid, rivals, *(options for _, options in entrants))
     for name in team or ():
         games.listing[name]
     with connected(scheduler) as client:
@@ -81,6 +97,7 @@ def study(
             cutoffs=",".join(cutoff).split(",") if cutoff else None,
             seasons=parse_years(source.season) if source.season else None,
             tune=parse_years(tune) if tune else None,
+            rivals=rivals,
             threads=threads,
             client=client,
         )
@@ -99,3 +116,15 @@ def study(
     else:
         frame = getattr(result, "by_season" if table == "seasons" else table or "")()
         sink.emit(Table(frame, result.title, result.notes, result.formats), draw)
+
+
+def _rivals(texts: list[str], files: list[str]) -> dict[str, Any]:
+    """Each is a name, perhaps with its file, and then its columns. Any of them may hold spaces."""
+    rivals: dict[str, Any] = {}
+    for text in texts:
+        head, *columns = re.split(r"\s+(?=\w+=)", text.strip())
+        name, _, path = head.partition("=")
+        if name in rivals:
+            raise InputError(f"--rival {name} is given twice")
+        rivals[name] = path or files, dict(split_assignment("--rival", each) for each in columns)
+    return rivals

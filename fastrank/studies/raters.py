@@ -1,0 +1,144 @@
+"""Keeping a candidate's ranking up to date, as a season's results become known."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fastrank.base.errors import FastrankError, InputError
+from fastrank.games import Games
+from fastrank.games.seasons import calendar_weeks
+from fastrank.odds.model import Odds
+from fastrank.results.ranking import Ranking
+
+from .entrants import Candidate
+from .folds import REFIT_GROWTH, Fold
+from .trials import Trial
+
+# [(the home side's chance, that of a draw, the margin or NaN), game]. A draw counts half a win.
+Outlook = np.ndarray
+
+# A method needs a game before it will rate. A tie between two teams that never play again teaches
+# it nothing, so it predicts the first week from its prior alone.
+_OPENING_DAY = Games.from_results(
+    ["\0a"], ["\0b"], winner_score=0, loser_score=0, date="2000-01-01"
+)
+
+
+def rater_of(candidate: Candidate, trial: Trial) -> "Rater":
+    return Rater(candidate, trial) if trial.past is None else Carrier(candidate, trial, trial.past)
+
+
+def outlook(odds: Odds, games: Games, which: np.ndarray) -> Outlook:
+    """For these of `games.rows`, from odds among `games.names`."""
+    rows = games.rows
+    sides = rows.home[which], rows.away[which], 1 - rows.neutral[which]
+    chance = odds.chance(*sides)
+    margin = odds.gap(*sides) if odds.in_points else np.full_like(chance, np.nan)
+    return np.stack([chance, odds.draw(*sides), margin])
+
+
+def opening_odds(trial: Trial, odds: Odds | None = None) -> Odds:
+    """Before any game, draws are as likely as in the season before. By default teams are equal."""
+    odds = odds or Odds(np.zeros(len(trial.season.names)))
+    return replace(odds, close_draws=trial.draw_share, blind_draws=0.0)
+
+
+class Rater:
+    """Rates the known games of one season from scratch."""
+
+    def __init__(self, candidate: Candidate, trial: Trial) -> None:
+        self.candidate, self.trial = candidate, trial
+        self.options: dict[str, Any] = dict(candidate.options)
+        self._known: Games | None = None
+        self._ranking: Ranking | None = None
+        if "threads" in candidate.method.options:
+            self.options.setdefault("threads", 1)  # the study's own chunks fill the cores
+        if candidate.carries_over:
+            self.options["prior"] = {}
+            for season in filter(len, trial.earlier):
+                self.options["prior"] = self._rate(season)
+
+    def ranking(self, fold: Fold) -> Ranking | None:
+        """None if no game is known."""
+        if fold.known is not self._known:
+            self._known, self._ranking = fold.known, None
+            if len(fold.known):
+                self._ranking = self._rate(fold.known)
+        return self._ranking
+
+    def predict(self, fold: Fold) -> Outlook:
+        known, odds = fold.known, None
+        if (ranking := self.ranking(fold)) is not None:
+            return outlook(
+                ranking.odds.among(known.nodes, known.names), self.trial.season, fold.unseen
+            )
+        if self.options.get("prior"):
+            odds = self._rate(_OPENING_DAY).odds.among(known.nodes, known.names)
+        return outlook(opening_odds(self.trial, odds), self.trial.season, fold.unseen)
+
+    def _rate(self, games: Games) -> Ranking:
+        try:
+            return self.candidate.method.run(games, self.options)
+        except FastrankError as error:
+            raise InputError(f"{self.candidate.entrant} failed: {error}") from None
+
+
+class Carrier(Rater):
+    """Rates the earlier seasons too. A ranking that has `update` is given only the new games.
+
+    That keeps its constants, so the method is called afresh when the season starts, and whenever
+    the known games have grown by a quarter.
+    """
+
+    def __init__(self, candidate: Candidate, trial: Trial, past: Games) -> None:
+        super().__init__(candidate, trial)
+        self._past, self._before = past, len(past.rows) - len(trial.season.rows)
+        self._taken, self._fitted = np.zeros(len(past.rows), bool), 0
+        self._last_day = np.datetime64("NaT", "D")
+
+    def ranking(self, fold: Fold) -> Ranking | None:
+        update = getattr(self._ranking, "update", None)
+        if update is None and fold.known is self._known:
+            return self._ranking
+        self._known, past, seen = fold.known, self._past, fold.seen_among(self._past.rows)
+        new = replace(past, rows=past.rows.take(seen & ~self._taken))
+        count = int(np.count_nonzero(seen))
+        follows = count == np.count_nonzero(self._taken) + len(new.rows)
+        follows &= not (new.rows.date < self._last_day).any()
+        if update and follows and count < REFIT_GROWTH * self._fitted:
+            if not len(new):
+                return self._ranking
+            self._ranking = update(new)
+        else:
+            new, self._fitted = replace(past, rows=past.rows.take(seen)), count
+            if not len(new):
+                self._ranking = None
+                return None
+            self._ranking = self._rate(new)
+        self._taken, self._last_day = seen, np.fmax.reduce(new.rows.date)
+        return self._ranking
+
+    def predict(self, fold: Fold) -> Outlook:
+        if (ranking := self.ranking(fold)) is None:
+            return outlook(opening_odds(self.trial), self.trial.season, fold.unseen)
+        past, unseen = self._past, self._before + fold.unseen
+        nodes = _nodes_in(ranking.games, past)
+        if (odds_on := getattr(ranking, "odds_on", None)) is None:
+            return outlook(ranking.odds.among(nodes, past.names), past, unseen)
+        dates, found = past.rows.date[unseen], np.empty((3, len(unseen)))
+        weeks = calendar_weeks(dates)
+        for week in np.unique(weeks):
+            own = weeks == week
+            day = dates[own].min()
+            odds = odds_on(None if np.isnat(day) else day, self.trial.year or None)
+            found[:, own] = outlook(odds.among(nodes, past.names), past, unseen[own])
+        return found
+
+
+def _nodes_in(rated: Games, games: Games) -> np.ndarray:
+    """For each of `games.names`, its index in `rated.teams`; -1 if it has yet to play."""
+    if rated.names == games.names:
+        return rated.field.node
+    nodes = dict(zip(rated.teams, range(len(rated.teams)), strict=True))
+    return np.array([nodes.get(name, -1) for name in games.names])
