@@ -124,14 +124,12 @@ class Carrier(Rater):
             return outlook(opening_odds(self.trial), self.trial.season, fold.unseen)
         past, unseen = self._past, self._before + fold.unseen
         nodes = _nodes_in(ranking.games, past)
-        if (odds_on := getattr(ranking, "odds_on", None)) is None:
-            return outlook(ranking.odds.among(nodes, past.names), past, unseen)
         dates, found = past.rows.date[unseen], np.empty((3, len(unseen)))
         weeks = calendar_weeks(dates)
         for week in np.unique(weeks):
             own = weeks == week
             day = dates[own].min()
-            odds = odds_on(None if np.isnat(day) else day, self.trial.year or None)
+            odds = ranking.odds_on(None if np.isnat(day) else day, self.trial.year or None)
             found[:, own] = outlook(odds.among(nodes, past.names), past, unseen[own])
         return found
 

@@ -166,7 +166,7 @@ class Study(Report):
     def plot_methods(self) -> Figure:
         from fastrank.plots.studies import plot_methods
 
-        return plot_methods(self.title, self.summary(), self.gaps_to)
+        return plot_methods(self.caption, self.summary(), self.gaps_to)
 
     def plot_grid(self, option: str = "p") -> Figure:
         """Log loss against one option, with each method's other options at their best."""
@@ -177,7 +177,7 @@ class Study(Report):
         if not searched:
             raise InputError("no number was searched, so there is no grid to plot")
         checks.choice("the option to plot", option, searched)
-        return plot_grid(self.title, table, option, bool(self.tuned_on))
+        return plot_grid(self.caption, table, option, bool(self.tuned_on))
 
     def plot_history(self, *teams: Name) -> Figure:
         """These teams' ranks over the seasons."""

@@ -59,6 +59,19 @@ def test_update_takes_the_new_games_until_they_have_grown_by_a_quarter():
     assert updated["home_chance"].equals(afresh["home_chance"])
 
 
+@pytest.mark.parametrize("method", [fr.dynamic, fr.elo, fr.glicko2])
+def test_each_prediction_is_the_method_fitted_earlier_and_updated_since(method):
+    table = fr.study(GAMES, methods=method, seasons=2003).predictions()
+    for number, week in enumerate(table.partition_by("date")):
+        date = week["date"][0]
+        if number % 3 == 0:  # 72 games, and then 90
+            ranking = method(GAMES.select(until=date - datetime.timedelta(1)))
+        sides = [np.array([ranking.games.directory[t] for t in week[s]]) for s in ("home", "away")]
+        expected = ranking.odds_on(date, 2003).chance(*sides, np.ones(6))
+        assert week["home_chance"].to_list() == pytest.approx(expected)
+        ranking = ranking.update(GAMES.select(since=date, until=date))
+
+
 def test_an_earlier_season_that_runs_late_is_not_seen_early():
     dates = ["2001-09-01", "2001-09-08", "2002-09-20", "2002-09-01", "2002-09-08", "2002-09-28"]
     games = league("A>B, B>C, C>A " * 2, date=dates, season=[2001] * 3 + [2002] * 3)

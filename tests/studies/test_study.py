@@ -10,7 +10,6 @@ from polars.testing import assert_frame_equal
 
 import fastrank as fr
 from fastrank.methods.registry import all_methods
-from fastrank.results import output
 from fastrank.running import processes
 from fastrank.studies import trials
 from tests.leagues import league, seasons
@@ -366,11 +365,10 @@ def test_an_interrupted_write_leaves_the_old_file(cli, tmp_path, monkeypatch):
     source.write_text("week,winner,loser\n1,A,B\n2,A,B\n")
     target.write_text("earlier work")
 
-    def interrupted(frame, format, file):
-        file.write(b"half")
+    def interrupted(file):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(output, "write_frame", interrupted)
+    monkeypatch.setattr("os.fsync", interrupted)
     assert cli("study", source, "-o", target).returncode == 130
     assert target.read_text() == "earlier work"
     assert sorted(tmp_path.iterdir()) == [source, target]
