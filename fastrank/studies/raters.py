@@ -128,8 +128,8 @@ class Carrier(Rater):
         weeks = calendar_weeks(dates)
         for week in np.unique(weeks):
             own = weeks == week
-            day = dates[own].min()
-            odds = ranking.odds_on(None if np.isnat(day) else day, self.trial.year or None)
+            day: Any = None if np.isnat(dates[own]).any() else dates[own].min()
+            odds = ranking.odds_on(day, self.trial.year)
             found[:, own] = outlook(odds.among(nodes, past.names), past, unseen[own])
         return found
 
