@@ -151,11 +151,9 @@ def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, n
 
 
 def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standings]:
-    running = ranking.cumulative_posteriors
-    size, bins = ranking.solution.posteriors.shape
     while True:
-        drawn = running.searchsorted(np.arange(size) + rng.random(size)) - bins * np.arange(size)
-        yield standings(ranking.games, drawn + rng.random(size), np.zeros(size), by_group=False)
+        (drawn,) = ranking.draws(rng, 1)
+        yield standings(ranking.games, drawn, np.zeros(len(drawn)), by_group=False)
 
 
 def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:

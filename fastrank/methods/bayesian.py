@@ -9,15 +9,15 @@ from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.odds.model import Prior
 from fastrank.running.chunks import thread_count
-from fastrank.solvers.beliefs.model import PRIOR_DEVIATIONS, Grid, graph_of
+from fastrank.solvers.beliefs.model import Probit
 from fastrank.solvers.beliefs.solve import solve
 
 from .bayesian_ranking import BayesianRanking
 from .contract import method
 from .priors import PriorSource, carried_over, prior_notes
 
-_GREATEST_UPSET = 10  # in noises; soon after, the likelihood's floor stops it pulling at all
-_FURTHEST_PRIOR = 10  # in deviations; it keeps the priors within the range of a double
+_GREATEST_UPSET = 25  # in noises; soon after, the likelihood's floor stops it pulling at all
+_FURTHEST_PRIOR = 10  # in deviations; a prior that is further is most likely in other units
 
 
 @method(takes_weights=True)
@@ -31,7 +31,7 @@ def bayes(
     carry: float | None = None,
     threads: int | None = None,
 ) -> BayesianRanking:
-    """Posterior mean strength in points, by belief propagation on 401 bins.
+    """Posterior mean strength in points, by belief propagation.
 
     P(i beats j) = Phi((r_i - r_j + home) / noise). A team's posterior is its normal prior times,
     for each game, that likelihood averaged over the opponent's distribution without that game.
@@ -75,8 +75,7 @@ def bayes(
         raise InputError(
             f"a prior of {furthest:g} needs a prior_sd of {furthest / _FURTHEST_PRIOR:g} or more"
         )
-    grid = _grid(PRIOR_DEVIATIONS * spread + furthest, means, spread, noise, home)
-    return _rank(games, grid, start, threads, leave_out=True)
+    return _rank(games, _probit(means, spread, noise, home, None), start, threads, leave_out=True)
 
 
 @method(takes_weights=True)
@@ -122,41 +121,42 @@ def sortacus(
     """
     spread = checks.number("prior_sd", prior_sd, 1e-6, 1e6)
     span = checks.within("span", span, spread / 10, 20 * spread)
-    grid = _grid(span, np.zeros(len(games.teams)), spread, noise, home)
-    return _rank(games, grid, Prior(), threads, leave_out=False)
+    probit = _probit(np.zeros(len(games.teams)), spread, noise, home, span)
+    return _rank(games, probit, Prior(), threads, leave_out=False)
 
 
-def _grid(span: float, means: np.ndarray, spread: float, noise: float, home: float) -> Grid:
-    # Below this, the chance of a win would jump from one bin to the next.
-    noise = checks.within("noise", noise, span / 100, 1e9)
-    return Grid(span, means, spread, noise, checks.within("home", home, -3 * noise, 3 * noise))
+def _probit(
+    means: np.ndarray, spread: float, noise: float, home: float, span: float | None
+) -> Probit:
+    # Nodes are closer than the noise, so below this a posterior would need hundreds of them.
+    noise = checks.within("noise", noise, (span or 5 * spread) / 100, 1e9)
+    return Probit(means, spread, noise, checks.within("home", home, -3 * noise, 3 * noise), span)
 
 
 def _rank(
-    games: Games, grid: Grid, start: Prior, threads: int | None, *, leave_out: bool
+    games: Games, probit: Probit, start: Prior, threads: int | None, *, leave_out: bool
 ) -> BayesianRanking:
-    graph = graph_of(games, leave_out=leave_out, venues=grid.home != 0)
-    solution = solve(graph, grid, thread_count(threads))
-    _require_no_miracle(games, grid, solution.mean)
+    solution = solve(games, probit, leave_out=leave_out, threads=thread_count(threads))
+    _require_no_miracle(games, probit, solution.mean)
     return BayesianRanking(
         games,
         solution.mean,
         iterations=solution.passes,
         residual=solution.error,
-        accuracy=grid.error_scale * 1e-5,
-        prior=replace(start, variance=grid.prior_sd**2),
+        accuracy=probit.error_scale * 1e-5,
+        prior=replace(start, variance=probit.prior_sd**2),
         remarks=prior_notes(start, games),
-        grid=grid,
+        probit=probit,
         solution=solution,
     )
 
 
-def _require_no_miracle(games: Games, grid: Grid, mean: np.ndarray) -> None:
-    if np.ptp(mean) + abs(grid.home) < _GREATEST_UPSET * grid.noise:
+def _require_no_miracle(games: Games, probit: Probit, mean: np.ndarray) -> None:
+    if np.ptp(mean) + abs(probit.home) < _GREATEST_UPSET * probit.noise:
         return
     rows = games.played
-    lead = mean[rows.home] - mean[rows.away] + grid.home * ~rows.neutral
-    upset = np.abs(lead) * (rows.result != (lead > 0)) / grid.noise
+    lead = mean[rows.home] - mean[rows.away] + probit.home * ~rows.neutral
+    upset = np.abs(lead) * (rows.result != (lead > 0)) / probit.noise
     if upset[worst := upset.argmax()] > _GREATEST_UPSET:
         game = f"{games.teams[rows.home[worst]]} v {games.teams[rows.away[worst]]}"
         raise InputError(f"the result of {game} is all but impossible at this noise; raise noise")

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..core.jit import kernel
 from ..core.ordering import sorted_by
+from .state import AFTER, BEFORE, ELSEWHERE
 
 
 @kernel
@@ -20,7 +21,7 @@ def merged_edges(
         sides[at], team[at], key[at] = at, away[game], home[game] * kinds + kinds - 1 - kind[game]
     order, starts = sorted_by(sorted_by(sides, key)[0], team)
     first, opponent = np.empty(len(starts), np.uint32), np.empty(count, np.uint32)
-    edge_of, reverse, kind_of = sides, np.empty(count, np.int64), np.empty(count, np.int64)
+    edge_of, reverse, kind_of = sides, np.empty(count, np.uint32), np.empty(count, np.uint8)
     repeats, edges = np.zeros(count), 0
     for owner in range(len(starts) - 1):
         first[owner] = edges
@@ -37,14 +38,24 @@ def merged_edges(
 
 
 @kernel
-def colours(first: np.ndarray, opponent: np.ndarray) -> np.ndarray:
-    """Numbers such that no two opponents share one; teams of one colour can update together."""
-    size = len(first) - 1
-    colour, taken_for = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
-    for team in range(size):
-        for edge in range(first[team], first[team + 1]):
-            if opponent[edge] < team:
-                taken_for[colour[opponent[edge]]] = team + 1
-        while taken_for[colour[team]] == team + 1:
-            colour[team] += 1
-    return colour
+def schedule(
+    first: np.ndarray, opponent: np.ndarray, reverse: np.ndarray, chunks: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A `Graph`'s order and rows, for chunks of teams that start at `chunks`.
+
+    A team's reply overwrites the cavity that it has read. So two teams of one chunk take turns
+    with one row, and teams of two chunks swap two rows each pass.
+    """
+    order, rows = np.empty(len(opponent), np.uint8), np.empty((2, len(opponent)), np.uint32)
+    used = 0
+    for chunk in range(len(chunks) - 1):
+        for team in range(chunks[chunk], chunks[chunk + 1]):
+            for edge in range(first[team], first[team + 1]):
+                other = opponent[edge]
+                near = chunks[chunk] <= other < chunks[chunk + 1]
+                order[edge] = ELSEWHERE if not near else BEFORE if other < team else AFTER
+                if other > team:
+                    rows[0, edge] = rows[1, reverse[edge]] = used + 1
+                    used += 2 - near
+                    rows[1, edge] = rows[0, reverse[edge]] = used
+    return order, rows

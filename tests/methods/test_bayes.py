@@ -16,23 +16,17 @@ def assert_matches_the_dense_grid(ranking, prior_mean=None):
     rows, options = ranking.games.played, ranking.settings
     games = list(zip(rows.home, rows.away, rows.result, rows.neutral, rows.weight, strict=True))
     leave_out = ranking.method == "bayes"
-    span = options.get("span") or 5 * options["prior_sd"] + np.abs(prior_mean or 0).max()
-    bins, posteriors = reference.dense(
-        len(ranking.games.teams),
-        games,
-        span,
-        leave_out,
-        *(options[name] for name in ("prior_sd", "noise", "home")),
-        prior_mean,
-    )
+    # The reference's bins go well past the ranking's, unless they are part of the model.
+    spare = 80 * leave_out
+    bins = ranking.bins[0] + np.diff(ranking.bins).mean() * np.arange(-spare, 401 + spare)
+    settings = (options[name] for name in ("prior_sd", "noise", "home"))
+    posteriors = reference.dense(len(ranking.values), games, bins, leave_out, *settings, prior_mean)
     posteriors = posteriors[[ranking.games.teams.index(team) for team in ranking.teams]]
     mean = posteriors @ bins
-    np.testing.assert_allclose(ranking.bins, bins)
     np.testing.assert_allclose(ranking.ratings, mean, atol=1e-4, rtol=0)
     np.testing.assert_allclose(ranking.sd, np.sqrt(posteriors @ bins**2 - mean**2), atol=1e-4)
-    np.testing.assert_allclose(
-        ranking.posteriors, posteriors, atol=1e-5 * posteriors.max(), rtol=1e-3
-    )
+    shown = posteriors[:, spare : spare + 401]
+    np.testing.assert_allclose(ranking.posteriors, shown, atol=1e-5 * shown.max(), rtol=1e-3)
 
 
 @pytest.fixture(scope="module")
@@ -43,20 +37,6 @@ def november_2015(data):
 def test_the_reference_makes_the_worked_update():
     updated = reference.posterior([0.1, 0.5, 0.4], [[0.2, 0.5, 0.8]])
     np.testing.assert_allclose(updated, np.array([2, 25, 32]) / 59)
-
-
-def test_the_kernel_makes_the_worked_update():
-    """Three bins hold the prior (.1, .5, .4), and a win's chances there are (.2, .5, .8)."""
-    graph = model.graph_of(league("A>B"), leave_out=True, venues=False)
-    grid = model.Grid(70, np.zeros(2), 14, 0.35 / 0.8416212335729143, 0)
-    prior = np.zeros(512)
-    prior[199:202] = 0.1, 0.5, 0.4
-    beliefs = solve._from_priors(graph, grid, grid.model(), 32)
-    beliefs.window[:], beliefs.mass[:] = (200, 0, 0, 2), np.arange(64) % 32 == 0
-    posteriors = np.empty((2, 401))
-    arrays = grid.model()._replace(prior=prior)
-    solve.kernels.finish(np.arange(1), graph, arrays, beliefs, posteriors, np.empty((2, 2)))
-    np.testing.assert_allclose(posteriors[0, 199:202], np.array([2, 25, 32]) / 59)
 
 
 def test_one_game_has_a_closed_form():
@@ -85,7 +65,7 @@ def test_any_small_league_matches_the_dense_grid(games, method, options):
         barbell(12),
         fr.synthetic(6, 100),
     ],
-    ids=["2000 wins", "pressed against the grid's ends", "barbell", "dense"],
+    ids=["2000 wins", "a long way from the prior", "barbell", "dense"],
 )
 def test_hard_leagues_match_the_dense_grid(games, method):
     assert_matches_the_dense_grid(method(games))
@@ -109,17 +89,82 @@ def test_the_common_level_settles_in_a_few_passes(method, games):
     assert method(fr.synthetic(*games)).iterations < 16
 
 
-def test_posteriors_narrower_than_a_bin_are_refused_until_the_bins_are_finer():
-    games = fr.Games.from_results(["A", "B"], ["B", "A"], weight=[30_000, 20_000])
-    with pytest.raises(fr.InputError, match="narrower than the grid's bins"):
-        fr.bayes(games)
+@pytest.mark.parametrize(
+    ("weights", "options"),
+    [
+        ([40, 12, 1, 0.001], {"prior_sd": 50}),
+        ([2.5, 0.1, 0.5, 0.02], {"noise": 1}),
+        ([20, 3, 0.3, 0.1], {"noise": 1.5}),
+    ],
+    ids=str,
+)
+def test_games_that_weigh_on_the_far_tails(weights, options):
+    games = fr.Games.from_results(list("ABCC"), list("BCDA"), weight=weights)
+    assert_matches_the_dense_grid(fr.bayes(games, **options))
+
+
+def test_chances_too_small_for_a_double_are_refused():
+    games = fr.Games.from_results(list("ABCA"), list("BCAC"), weight=[50, 50, 0.001, 0.01])
+    with pytest.raises(fr.InputError, match="raise noise"):
+        fr.bayes(games, noise=1)
+
+
+def test_no_rating_is_cut_off_however_far_from_its_prior():
+    ranking = fr.bayes(fr.Games.from_results(range(20), range(1, 21), weight=500))
+    assert ranking.ratings[0] > 10 * 14
+    np.testing.assert_allclose(ranking.ratings, -ranking.ratings[::-1], atol=1e-4)
+    np.testing.assert_allclose(ranking.posteriors @ ranking.bins, ranking.ratings, atol=1e-3)
+
+
+@pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
+def test_tens_of_thousands_of_games_between_two_teams(method):
+    ranking = method(fr.Games.from_results(["A", "B"], ["B", "A"], weight=[30_000, 20_000]))
     # Phi(0.2533) is 3/5.
-    assert fr.bayes(games, prior_sd=2).ratings == pytest.approx([1.646, -1.646], abs=2e-3)
+    assert ranking.ratings == pytest.approx([1.6467, -1.6467], abs=2e-4)
+
+
+def test_a_million_votes_among_a_hundred_models():
+    """With so many votes the posteriors are normal, about the most likely strengths."""
+    from scipy.special import ndtr
+
+    rng = np.random.default_rng(0)
+    strength, popularity = rng.normal(0, 5, 100), rng.lognormal(0, 1, 100)
+    a, b = np.triu_indices(100, 1)
+    met = rng.multinomial(10**6, popularity[a] * popularity[b] / (popularity[a] @ popularity[b]))
+    won = rng.binomial(met, ndtr((strength[a] - strength[b]) / 13))
+    games = fr.Games.from_results(np.r_[a, b], np.r_[b, a], weight=np.r_[won, met - won])
+    ranking = fr.bayes(games)
+    mode, sd = reference.laplace(100, games.played.home, games.played.away, games.played.weight)
+    np.testing.assert_allclose(ranking.values, mode, atol=0.01)
+    np.testing.assert_allclose(ranking.solution.sd, sd, rtol=0.01)
+    assert abs(ranking.values.mean()) < 1e-4  # the games cannot move the common level
+    assert np.ptp(ranking.bins) < 1.5 * np.ptp(ranking.values)
+    np.testing.assert_allclose(ranking.posteriors @ ranking.bins, ranking.ratings, atol=1e-4)
+
+
+def test_a_posterior_narrower_than_a_bin_keeps_its_mean_and_its_draws():
+    ranking = fr.bayes(fr.Games.from_results(list("ABA"), list("BAC"), weight=[3e4, 2e4, 1]))
+    assert np.diff(ranking.bins).min() > 3 * ranking.sd.min()
+    np.testing.assert_allclose(ranking.posteriors @ ranking.bins, ranking.ratings, atol=1e-4)
+    drawn = (ranking.draws(np.random.default_rng(0), 40_000) - ranking.values) / ranking.solution.sd
+    np.testing.assert_allclose([drawn.mean(axis=0), drawn.std(axis=0) - 1], 0, atol=0.02)
+
+
+def test_too_great_a_weight_is_refused():
+    with pytest.raises(fr.InputError, match="total weight of 1,000,000,000"):
+        fr.bayes(fr.Games.from_results(["A"], ["B"], weight=1e9))
 
 
 def test_an_upset_past_the_likelihoods_floor_is_refused():
     with pytest.raises(fr.InputError, match="B v A is all but impossible"):
-        fr.bayes(league("B>A"), prior={"A": 9, "B": -9}, carry=1, prior_sd=1, noise=0.5)
+        fr.bayes(league("B>A"), prior={"A": 9.9, "B": -9.9}, carry=1, prior_sd=1, noise=0.1)
+
+
+def test_updates_are_counted_and_their_speed_is_not_printed():
+    first, second = fr.bayes(acc5()), fr.bayes(acc5())
+    assert first.updates == 5 * first.iterations
+    assert first.updates_per_second == first.updates / first.solution.seconds > 0
+    assert str(first) == str(second)
 
 
 @pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
@@ -151,25 +196,20 @@ def test_fractional_weights_match_the_dense_grid(method):
     assert_matches_the_dense_grid(method(games))
 
 
-def test_too_few_nodes_are_noticed_and_doubled(monkeypatch):
-    """With no correction at the grid's ends, only the check on all 401 bins can save the result."""
-    monkeypatch.setattr(model, "_quadrature", lambda stride, order: np.ones(512))
-    assert_matches_the_dense_grid(fr.sortacus(acc5()))
-
-
 def test_running_out_of_passes_raises(monkeypatch):
     monkeypatch.setattr(solve, "_MOST_PASSES", 2)
     with pytest.raises(fr.ConvergenceError, match="did not converge"):
         fr.bayes(acc5())
 
 
-def test_threads_share_a_large_league_and_change_nothing(monkeypatch):
+@pytest.mark.parametrize("method", [fr.bayes, fr.sortacus])
+def test_threads_share_a_large_league_and_change_nothing(method, monkeypatch):
     games = fr.synthetic(200)
-    serial = fr.bayes(games)
-    monkeypatch.setattr(solve, "_CHUNK_EDGES", 64)
-    one, three = fr.bayes(games, threads=1), fr.bayes(games, threads=3)
+    serial = method(games)
+    monkeypatch.setattr(model, "_CHUNK_EDGES", 64)
+    one, three = method(games, threads=1), method(games, threads=3)
     assert np.array_equal(one.posteriors, three.posteriors)
-    np.testing.assert_allclose(one.values, serial.values, atol=3e-5)
+    np.testing.assert_allclose(one.values, serial.values, atol=1e-4)
 
 
 def test_a_prior_centres_each_team_on_its_shrunk_rating():

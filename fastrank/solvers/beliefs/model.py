@@ -1,4 +1,4 @@
-"""The grid's model and the games, as the arrays that the kernel reads."""
+"""The model and the games, as the arrays that the kernels read."""
 
 import functools
 import math
@@ -6,109 +6,137 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fastrank.base.errors import InputError
 from fastrank.games import Games
-from fastrank.kernels.bayes.beliefs import BINS, LEVELS, REACH, Graph, Model
-from fastrank.kernels.bayes.edges import merged_edges
+from fastrank.kernels.bayes.edges import merged_edges, schedule
+from fastrank.kernels.bayes.state import Graph, Model
+from fastrank.kernels.core.simd import BLOCK
 
-PRIOR_DEVIATIONS = 5  # a grid this wide each way cuts nothing off
-_LEAST_LIKELIHOOD = 1e-30
-# Ends are corrected to high order only where nodes are this close, in noises. Further apart, the
-# correction would reach into the bulk of a posterior and do more harm than good.
-_FINE_SPACING, _FINE_DECAYS = 0.15, np.linspace(-0.2, 0.2, 8)  # the decays are from node to node
-_TAIL_DECAY = 0.11  # of a posterior's logarithm, from one bin to the next at the grid's end
-
-# The order in which each level stores the differences, and where each one then is.
-_STORED = np.array(
-    [np.arange(2 * REACH).reshape(-1, 2**level).T.ravel() for level in range(LEVELS)]
-)
-_PLACES = (_STORED.argsort(axis=1) + 2 * REACH * np.arange(LEVELS)[:, None]).ravel()
+BINS = 401
+LEAST_LIKELIHOOD = 1e-280
+_TAIL = 4e-7  # for a posterior as wide as its prior; a narrower one passes more of its error on
+_MOST_WEIGHT = 1.6e7  # of one team's games; the tables grow as its square root
+_CHUNK_EDGES, _MOST_CHUNKS = 8192, 64  # less work would not repay handing it to a thread
+_END_DECAYS = np.linspace(-0.2, 0.2, 8)  # from node to node
+_NO_END = 2**40
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """Normal priors on 401 bins from -`span` to `span` points, and the noise of a game."""
+class Probit:
+    """Normal priors, and the noise and home edge of a game, in points.
 
-    span: float
+    With a `span`, ratings can only be at 401 bins from -`span` to `span`.
+    """
+
     prior_mean: np.ndarray
     prior_sd: float
     noise: float
     home: float
-
-    @property
-    def step(self) -> float:
-        return 2 * self.span / (BINS - 1)
-
-    @property
-    def bins(self) -> np.ndarray:
-        return np.linspace(-self.span, self.span, BINS)
+    span: float | None = None
 
     @property
     def error_scale(self) -> float:
         """Errors are held in proportion to this, so a vague prior alone does not excuse more."""
         return min(self.prior_sd, max(self.noise, 14.0))
 
-    @property
-    def least_nodes(self) -> int:
-        """Nodes are at most half a noise apart, and closer if the grid cuts posteriors off."""
-        cut_off = self.span < PRIOR_DEVIATIONS * self.prior_sd
-        wanted = max(2 * REACH * self.step / self.noise, 64 if cut_off else 32)
-        return 2 ** math.ceil(math.log2(wanted))
 
-    def prior(self, mean: float = 0.0) -> np.ndarray:
-        density = np.exp(-(((self.bins - mean) / self.prior_sd) ** 2) / 2)
-        return density / density.sum()
-
-    def model(self) -> Model:
-        return Model(
-            _likelihood(self.step / self.noise, self.home / self.noise),
-            _PLACES,
-            np.append(self.prior(), np.zeros(REACH - BINS)),
-            (self.step / self.prior_sd) ** 2,
-            self.prior_mean * self.step / self.prior_sd**2,
-            np.array(
-                [
-                    _quadrature(2**k, self.step * 2**k < _FINE_SPACING * self.noise)
-                    for k in range(LEVELS)
-                ]
-            ),
-        )
-
-
-def graph_of(games: Games, *, leave_out: bool, venues: bool) -> Graph:
-    """Identical games become one edge, since their messages are identical too."""
+def graph_of(games: Games, *, leave_out: bool, venues: bool) -> tuple[Graph, np.ndarray]:
+    """The edges, and where the chunks of teams start. Identical games become one edge."""
     rows = games.played
     # Kind 3 v + r is result r (loss, tie, win) at venue v (away, neutral, home). From the other
     # side it is the mirror image in that order.
     kind = (2 * rows.result).astype(np.int64) + (np.where(rows.neutral, 3, 6) if venues else 0)
-    kinds = 9 if venues else 3
-    return Graph(*merged_edges(rows.home, rows.away, kind, kinds, rows.weight), leave_out)
+    home, away, weight, kinds = rows.home, rows.away, rows.weight, 9 if venues else 3
+    cells = len(games.teams), len(games.teams), kinds
+    if math.prod(cells) < len(rows):  # a few teams meet again and again: count before sorting
+        totals = np.bincount(np.ravel_multi_index((home, away, kind), cells), weight)
+        home, away, kind = np.unravel_index(np.flatnonzero(totals), cells)
+        weight = totals[totals > 0]
+    edges = merged_edges(
+        home.astype(np.int32), away.astype(np.int32), kind.copy(), kinds, weight.copy()
+    )
+    first, count = edges[0], len(edges[1])
+    # The chunks depend on the games alone, so the result does not depend on the threads.
+    parts = min(2 ** max((count // _CHUNK_EDGES).bit_length() - 1, 0), _MOST_CHUNKS)
+    chunks = first.searchsorted((np.arange(parts + 1) * count // parts).astype(first.dtype))
+    return Graph(*edges, *schedule(*edges[:3], chunks), leave_out), chunks
 
 
-@functools.lru_cache(maxsize=16)
-def _likelihood(step: float, home: float) -> np.ndarray:
-    """Each kind's chance at each difference in bins; `step` and `home` are in noises."""
+def on_lattice(probit: Probit, weight: float) -> tuple[Model, float]:
+    """The model on a lattice that suits teams with up to this weight of games, and its step."""
+    spread, noise = probit.prior_sd, probit.noise
+    if weight > _MOST_WEIGHT:
+        raise InputError(
+            f"a team's games have a total weight of {weight:,.0f}, past the Bayesian update's "
+            f"limit of {_MOST_WEIGHT:,.0f}; use smaller weights"
+        )
+    narrowest = ((weight + 1) / noise**2 + 1 / spread**2) ** -0.5  # no posterior can be narrower
+    widest = 1.1 * (1 / noise**2 + 1 / spread**2) ** -0.5  # spacing
+    # Further apart than this, two teams cannot be, or their likelihood is at its floor.
+    reach = min(38 * noise, 100 * spread + 30 * weight * spread**2 / noise)
+    if probit.span is None:
+        step = noise / 2 ** math.ceil(math.log2(2 * noise / narrowest))
+        bin_width, end, factors = 0, _NO_END, (1, 3, 5, 7) if weight < 10_000 else (1,)
+    else:
+        points = 2 * probit.span / (BINS - 1)
+        bin_width = 2 ** max(math.ceil(math.log2(points / narrowest)), 0)
+        step, end, factors = points / bin_width, bin_width * (BINS // 2), (1,)
+        # Both ends must be nodes, and their weights need the likelihood to be very smooth.
+        widest = min(max(0.15 * noise, points), 8 * points, widest) * (1 + 1e-9)
+        reach = min(reach, 6 * probit.span)
+    # Spacings with a large common factor read few of the table's entries, which then stay in cache.
+    spacings = tuple(sorted(f << k for f in factors for k in range(20) if f << k <= widest / step))
+    spacing = np.array(spacings)
+    tail = _TAIL * (spacing * step / spread) * (probit.error_scale / spread)
+    table, places = _likelihood(
+        step / noise, probit.home / noise, math.ceil(reach / step), spacings
+    )
+    model = Model(
+        table.ravel(),
+        places,
+        spacing,
+        tail,
+        2 * np.pi**2 / -np.log(tail),  # the trapezoid rule's error is exp(-2 pi^2 / curvature)
+        _end_weights(spacings, bin_width),
+        end,
+        bin_width,
+        table.shape[1],
+        probit.prior_mean / step,
+        (step / spread) ** 2,
+        (step / noise) ** 2,
+    )
+    return model, step
+
+
+@functools.lru_cache(maxsize=4)
+def _likelihood(
+    step: float, home: float, reach: int, spacings: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """A `Model`'s likelihood and places; `step` and `home` are in noises."""
+    block = BLOCK * spacings[-1]
+    reach += block
     edges = np.array([-home, 0, home] if home else [0])[:, None]
-    edges = edges + step * np.arange(-REACH, REACH + 1)
+    edges = edges + step * np.arange(-reach - block, reach + block + 1)
     win = np.fromiter(map(math.erfc, (-edges / math.sqrt(2)).ravel().tolist()), float) / 2
-    win = np.maximum(win, _LEAST_LIKELIHOOD).reshape(edges.shape)
+    win = np.maximum(win, LEAST_LIKELIHOOD).reshape(edges.shape)
     loss = win[::-1, ::-1]
-    chance = np.stack([loss, np.sqrt(win * loss), win], axis=1)[..., :-1].reshape(-1, 2 * REACH)
-    return chance.take(_STORED.ravel(), 1, aligned(len(chance), _STORED.size)).ravel()
-
-
-def aligned(rows: int, columns: int) -> np.ndarray:
-    """An empty table that starts on a cache line, so that vectors are not read in two pieces."""
-    block = np.empty(rows * columns + 8)
-    return block[-block.ctypes.data % 64 // 8 :][: rows * columns].reshape(rows, columns)
+    chance = np.stack([loss, np.sqrt(win * loss), win], axis=1).reshape(-1, win.shape[1])[:, block:]
+    size = chance.shape[1]
+    order = np.arange(size, dtype=np.uint32)
+    stored = np.concatenate([order[first::each] for each in spacings for first in range(each)])
+    places = np.empty((len(spacings), size), np.uint32)
+    places[np.arange(len(spacings)).repeat(size), stored] = np.arange(len(stored))
+    return chance.take(stored, axis=1), places[:, : 2 * reach + 1].copy()
 
 
 @functools.cache
-def _quadrature(stride: int, fine: bool) -> np.ndarray:
-    """Weights on every `stride`-th bin, corrected at both ends to sum exponentials exactly."""
-    decay = _FINE_DECAYS if fine else np.array([_TAIL_DECAY * stride])
-    missed = 1 / np.expm1(-decay) - 1 / (stride * np.expm1(-decay / stride))
-    ends = np.zeros(BINS)
-    ends[::stride][: len(decay)] = np.linalg.solve(
-        np.vander(np.exp(-decay), increasing=True), missed
-    )
-    return np.append(1 + ends + ends[::-1], np.ones(REACH - BINS))
+def _end_weights(spacings: tuple[int, ...], bin_width: int) -> np.ndarray:
+    """Corrections with which a sum over nodes is the sum over all bins, for exponentials."""
+    weights = np.zeros((len(spacings), len(_END_DECAYS)))
+    for level, spacing in enumerate(spacings):
+        if 0 < bin_width < spacing:
+            bins = spacing / bin_width
+            missed = 1 / np.expm1(-_END_DECAYS) - 1 / (bins * np.expm1(-_END_DECAYS / bins))
+            powers = np.vander(np.exp(-_END_DECAYS), increasing=True)
+            weights[level] = np.linalg.solve(powers, missed)
+    return weights

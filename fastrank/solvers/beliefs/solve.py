@@ -1,163 +1,179 @@
-"""Iterating the update to its fixed point, with both of its errors checked."""
+"""Iterating the Bayesian update to its fixed point."""
 
+import itertools
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import ConvergenceError, InputError
-from fastrank.kernels.bayes import beliefs as kernels
-from fastrank.kernels.bayes.beliefs import BINS, NARROWEST, REACH, Beliefs, Graph, Model
-from fastrank.kernels.bayes.drift import shift, springs
-from fastrank.kernels.bayes.edges import colours
+from fastrank.games import Games
+from fastrank.kernels.bayes.beliefs import update
+from fastrank.kernels.bayes.drift import leap, springs
+from fastrank.kernels.bayes.state import TEAM, WINDOW, Beliefs, Graph, Model
+from fastrank.kernels.core.simd import BLOCK
 from fastrank.kernels.linear.laplacian import conjugate_gradients, jacobi
-from fastrank.running.chunks import run_chunks
 
-from .model import Grid, aligned
+from .model import LEAST_LIKELIHOOD, Probit, graph_of, on_lattice
+from .solution import Solution
 
-# In the grid's `error_scale`; the whole is 5e-5 points by default. Iteration aims for its second
-# error only if the first was not enough.
-_WHOLE_ERROR, _ITERATION_ERRORS = 3.5e-6, (2e-6, 1e-7)
-_PATIENCE, _MOST_PASSES = 100, 50_000
-_LONGEST_LEAP, _MOST_PLAY = 30, 2  # bins
+_ERROR = 2e-6  # in the model's `error_scale`: 3e-5 points by default
+_MOST_DOUBT = 1e-7
+_MOST_PASSES = 50_000
 _MOST_BYTES = 16 * 10**9
-_CHUNK_EDGES = 8192  # a few milliseconds: less would not repay handing it to a thread
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
-    posteriors: np.ndarray  # [team, bin]
-    mean: np.ndarray
-    sd: np.ndarray
-    passes: int
-    error: float  # an estimate of the means' distance from the fixed point, in points
+def solve(games: Games, probit: Probit, *, leave_out: bool, threads: int) -> Solution:
+    """Passes over the teams, with leaps to where they are heading, until the means settle."""
+    began = time.perf_counter()
+    graph, chunks = graph_of(games, leave_out=leave_out, venues=probit.home != 0)
+    weights = np.add.reduceat(graph.repeats, graph.first[:-1])
+    model, step = on_lattice(probit, weights.max())
+    beliefs = _start(graph, model, weights)
+    # A small league's few slow modes can fool the estimate of the error, and its passes are cheap.
+    aim = _ERROR * probit.error_scale * min(max(len(graph.opponent) / 1000, 0.02), 1)
+    resolved, doubt = beliefs.teams["resolved"], beliefs.teams["doubt"]
+    with _Threads(chunks, threads) as pool:
+        leaps = _Leaps(graph, pool, probit.noise / step)
+        for turn in range(_MOST_PASSES):
+            pool.share(update, turn, graph, model, beliefs)
+            error = leaps.take(turn, model, beliefs) * step
+            if np.isnan(error):
+                break
+            if not resolved.all():
+                if turn > 1:  # before this, posteriors are still finding their shape
+                    beliefs = _with_room(beliefs, beliefs.teams["nodes"][~resolved].max())
+            elif error <= aim:
+                if doubt.max() < _MOST_DOUBT:
+                    return _solution(beliefs, model, step, turn, error, began)
+                model = _with_longer_tails(model)
+    raise ConvergenceError(
+        f"the Bayesian update did not converge in {turn + 1:,} passes; a larger noise helps"
+    )
 
 
-def solve(graph: Graph, grid: Grid, threads: int | None) -> Solution:
-    """Iterate on a few of the bins for each team, and on more if all 401 then disagree."""
-    model, sweeps = grid.model(), _Sweeps(graph, threads)
-    scale, wide = grid.error_scale / grid.step, min(grid.prior_sd, grid.noise) / grid.step
-    passes, nodes = 0, grid.least_nodes
-    while True:
-        beliefs = _from_priors(graph, grid, model, nodes)
-        posteriors, moments = np.empty((len(beliefs.window), BINS)), np.empty_like(beliefs.moments)
-        for aim in _ITERATION_ERRORS:
-            passes += _iterate(sweeps, graph, model, beliefs, aim * scale)
-            sweeps.run(kernels.finish, graph, model, beliefs, posteriors, moments)
-            error = _whole_error(graph, beliefs, moments, wide)
-            if error <= _WHOLE_ERROR * scale:
-                mean, sd = moments.T * grid.step
-                return Solution(posteriors, mean - grid.span, sd, passes, error * grid.step)
-        if nodes == REACH:
-            raise ConvergenceError(
-                "the Bayesian update did not settle on the full grid; a larger noise helps"
-            )
-        del beliefs, posteriors
-        nodes *= 2
+class _Threads(ThreadPoolExecutor):
+    """Threads that last for a whole solve, as a pass can be over in a millisecond."""
+
+    def __init__(self, chunks: np.ndarray, threads: int) -> None:
+        super().__init__(threads, thread_name_prefix="fastrank")
+        cuts = sorted({k * (len(chunks) - 1) // threads for k in range(threads + 1)})
+        self._own, *self._others = itertools.pairwise(chunks[cuts].tolist())
+
+    def share(self, kernel: Callable[..., None], *arguments: Any) -> None:
+        """Run `kernel(begin, end, *arguments)` over all the teams; the caller takes a share too."""
+        running = [self.submit(kernel, *teams, *arguments) for teams in self._others]
+        kernel(*self._own, *arguments)
+        for each in running:
+            each.result()
 
 
-def _whole_error(graph: Graph, beliefs: Beliefs, on_bins: np.ndarray, wide: float) -> float:
-    """A team's own gap is mended on the full grid; what it passed on to others is not."""
-    means, deviations = (on_bins - beliefs.moments).T.copy()
-    variance = np.maximum(on_bins[:, 1], NARROWEST) ** 2
-    # A deviation pulls too, in a direction not known, but little if it is far from `wide`.
-    felt = np.abs(deviations) * np.minimum(on_bins[:, 1] / wide, 1) ** 2
-    spring, pull = springs(graph, beliefs.stiffness, felt, np.zeros(len(means), int))
-    from_means = _drift(graph, beliefs, spring, means / variance, 1e-3) - means
-    return float(np.max(np.abs(from_means) + _drift(graph, beliefs, spring, pull, 0.05)))
+class _Leaps:
+    """Newton's steps for the means, made shorter and rarer where they overshoot."""
+
+    def __init__(self, graph: Graph, pool: _Threads, longest: float) -> None:
+        self._graph, self._pool, self._longest = graph, pool, longest
+        self._springs = graph.first, graph.opponent, np.empty(len(graph.opponent))
+        self._drift, self._size = np.zeros(len(graph.first) - 1), 0.0
+        self._rate, self._length, self._pause, self._next = 0.0, 1.0, 1, 0
+
+    def take(self, turn: int, model: Model, beliefs: Beliefs) -> float:
+        """Leap after this pass, if it is time to. Returns the error that may be left."""
+        if turn < self._next:
+            return np.inf
+        drift = self._heading(beliefs)
+        size = np.abs(drift).max() + np.abs(beliefs.teams["sd_change"]).max()
+        rate = min(max(size / self._size, 0.1), 0.95) if self._size else 0.95
+        # How much of the last leap is still to do, or if negative to undo, says how far to go.
+        again = (drift * self._drift).sum() / ((self._drift**2).sum() + 1e-300)
+        self._length = min(self._length / min(max(1 - again, 0.8), 3), 1)
+        if rate > 0.6 and again < 0:  # it may have bent the posteriors, which then need to settle
+            self._pause += 1
+        if turn < _MOST_PASSES // 10 and np.isfinite(size):  # later, plain passes are the hope
+            share = self._length * self._longest / max(size, self._longest)
+            leap(drift * share, turn, model, beliefs)
+        self._drift, self._size, self._next = drift, size, turn + self._pause
+        slower, self._rate = max(rate, self._rate), rate
+        return size * slower / (1 - slower)
+
+    def _heading(self, beliefs: Beliefs) -> np.ndarray:
+        """How far the pulls move each mean, once the springs have passed them on."""
+        pull, anchor = np.empty(len(self._drift)), beliefs.anchor
+        self._pool.share(springs, self._graph, beliefs, self._springs[2], pull)
+        factor = jacobi(self._springs, anchor)[0]
+        reduction = 0.3 * (anchor * factor[1]).min()  # a weak anchor magnifies a residual
+        drift, _, residual, _ = conjugate_gradients(
+            self._springs, anchor, factor, pull, 0.0, reduction, _MOST_PASSES
+        )
+        return drift if np.isfinite(residual) else drift * np.nan
 
 
-def _require_one_answer(graph: Graph, beliefs: Beliefs, spring: np.ndarray) -> None:
-    """A posterior narrower than a bin clings to it, and may hold its league at any level."""
-    deviation = beliefs.moments[:, 1]
-    if deviation.min() < 1:
-        aliasing = 4 * np.pi * np.exp(-2 * np.pi**2 * deviation**2)
-        if _drift(graph, beliefs, spring, aliasing, 1e-3).max() > _MOST_PLAY:
-            raise InputError(
-                "these games make posteriors narrower than the grid's bins, so the ratings would "
-                "be arbitrary; use fewer games or smaller weights, or finer bins from a smaller "
-                "prior_sd (for sortacus, span)"
-            )
+def _start(graph: Graph, model: Model, weights: np.ndarray) -> Beliefs:
+    """Every team at its prior mean, with a window that suits its number of games."""
+    size = len(weights)
+    sd = (model.prior_precision + 0.4 * weights * model.noise_precision) ** -0.5
+    level = np.maximum(model.spacing.searchsorted(sd) - 1, 0)
+    spacing, across = model.spacing[level], min(11 / model.prior_precision**0.5, 2 * model.end)
+    room = BLOCK * (int(across / model.spacing[-1]) // BLOCK + 1)
+    teams, windows = np.zeros(size, TEAM), np.zeros((2, size), WINDOW)
+    teams["start"] = (model.prior_mean // spacing - room // 2) * spacing
+    teams["level"], teams["nodes"], teams["mean"], teams["sd"] = level, room, model.prior_mean, sd
+    # An opponent that has not yet updated is read from row 0, as one node at its prior mean.
+    windows["start"][1], windows["count"][1] = model.prior_mean, 1
+    cavities = _table(1 + (int(graph.rows[0].max()) if graph.leave_out else 2 * size), room)
+    cavities[0] = 1
+    stiffness, anchor = np.zeros(len(graph.opponent)), np.empty(size)
+    return Beliefs(cavities.ravel(), _table(size, room), teams, windows, stiffness, anchor)
 
 
-def _drift(
-    graph: Graph, beliefs: Beliefs, spring: np.ndarray, pull: np.ndarray, accuracy: float
-) -> np.ndarray:
-    """How far these pulls move each mean, once the springs have passed them on."""
-    table, anchor = (graph.first, graph.opponent, spring), beliefs.anchor
-    factor = jacobi(table, anchor)[0]
-    return conjugate_gradients(table, anchor, factor, pull, 0.0, accuracy, _MOST_PASSES)[0]
+def _with_room(beliefs: Beliefs, nodes: int) -> Beliefs:
+    """The same beliefs, in rows that can hold this many nodes."""
+    room, wider = beliefs.density.shape[1], -(-int(nodes) // BLOCK) * BLOCK
+    if wider <= room:
+        return beliefs
+    old = beliefs.cavities.reshape(-1, room)
+    cavities = _table(len(old), wider)
+    cavities[:, :room] = old
+    return beliefs._replace(cavities=cavities.ravel(), density=_table(len(beliefs.teams), wider))
 
 
-class _Sweeps:
-    """Passes over the teams, a colour at a time, so that threads do not change the result."""
-
-    def __init__(self, graph: Graph, threads: int | None) -> None:
-        self.threads = threads
-        self.rounds = [[np.arange(len(graph.first) - 1)]]
-        self.turn = self.rounds[0][0]
-        if len(graph.opponent) > 4 * _CHUNK_EDGES:
-            colour, degree = colours(graph.first, graph.opponent), np.diff(graph.first)
-            self.turn = colour
-            order = np.argsort(colour, kind="stable")
-            self.rounds = [
-                np.array_split(teams, -(-int(degree[teams].sum()) // _CHUNK_EDGES))
-                for teams in np.split(order, np.bincount(colour).cumsum()[:-1])
-            ]
-
-    def run(self, kernel: Callable[..., None], *arguments: Any) -> None:
-        def work(_: None, teams: np.ndarray) -> None:
-            kernel(teams, *arguments)
-
-        for chunks in self.rounds:
-            list(run_chunks(work, None, chunks, threads=self.threads if len(chunks) > 1 else 1))
+def _with_longer_tails(model: Model) -> Model:
+    if model.tail.min() <= LEAST_LIKELIHOOD:
+        raise InputError(
+            f"with weights and a noise this small, the ratings rest on chances below "
+            f"{LEAST_LIKELIHOOD:g}; raise noise, or leave out the lightest games"
+        )
+    return model._replace(tail=np.maximum(model.tail**2.5, LEAST_LIKELIHOOD))
 
 
-def _from_priors(graph: Graph, grid: Grid, model: Model, nodes: int) -> Beliefs:
-    size = len(graph.first) - 1
-    rows = len(graph.opponent) if graph.leave_out else size
-    if (needed := 8 * (rows * nodes + size * BINS)) > _MOST_BYTES:
+def _table(rows: int, columns: int) -> np.ndarray:
+    """An empty table that starts on a cache line, so that vectors are not read in two pieces."""
+    if (needed := 8 * rows * columns) > _MOST_BYTES:
         raise InputError(
             f"the Bayesian update of these games needs {needed / 1e9:.0f} GB, "
             f"past the limit of {_MOST_BYTES / 1e9:.0f} GB"
         )
-    stride = REACH // nodes
-    prior = model.prior[::stride] * np.exp(model.prior_slope[:, None] * np.arange(0, REACH, stride))
-    prior /= prior.sum(axis=1, keepdims=True)
-    mass = aligned(rows, nodes)
-    owner = np.repeat(np.arange(size), np.diff(graph.first).astype(int) if graph.leave_out else 1)
-    prior.take(owner, axis=0, out=mass, mode="clip")
-    window = np.tile([0, stride.bit_length() - 1, 0, nodes], (size, 1))
-    moments = np.column_stack([grid.prior_mean + grid.span, np.full(size, grid.prior_sd)])
-    scratch = np.empty((2, size)), np.empty(len(graph.opponent)), np.empty(size)
-    return Beliefs(mass.ravel(), nodes, window, moments / grid.step, *scratch)
+    block = np.empty(rows * columns + 8)
+    return block[-block.ctypes.data % 64 // 8 :][: rows * columns].reshape(rows, columns)
 
 
-def _iterate(sweeps: _Sweeps, graph: Graph, model: Model, beliefs: Beliefs, error: float) -> int:
-    """Passes, with leaps to where they are heading, until the means are within about `error`."""
-    passes, between_leaps, step_length = 0, 1, 1.0
-    earlier_drift, earlier_size = np.zeros(len(sweeps.turn)), 0.0
-    while passes < _MOST_PASSES:
-        for _ in range(between_leaps):
-            sweeps.run(kernels.update, graph, model, beliefs)
-        passes += between_leaps
-        spring, pull = springs(graph, beliefs.stiffness, beliefs.moves[0], sweeps.turn)
-        drift = _drift(graph, beliefs, spring, pull, 0.05)
-        size = np.abs(drift).max() + np.abs(beliefs.moves[1]).max()
-        rate = min(max(size / earlier_size, 0.1), 0.95) if earlier_size else 0.95
-        # How much of the last leap is still to do, or if negative to undo, says how far to go.
-        again = (drift * earlier_drift).sum() / ((earlier_drift**2).sum() + 1e-300)
-        step_length = min(step_length / max(1 - again, 0.8), 1)
-        if rate > 0.6 and again < 0:  # it may have bent the posteriors, which then need to settle
-            between_leaps += 1
-        settled = size * rate / (1 - rate) <= error
-        if passes < _MOST_PASSES // 10:  # after that, plain passes are the better hope
-            leap = drift * (step_length * _LONGEST_LEAP / max(size, _LONGEST_LEAP))
-            shift(graph, beliefs, leap, sweeps.turn * (not settled))
-        if settled or passes > _PATIENCE:
-            _require_one_answer(graph, beliefs, spring)
-        if settled:
-            return passes
-        earlier_drift, earlier_size = drift, size
-    raise ConvergenceError(f"the Bayesian update did not converge in {_MOST_PASSES:,} passes")
+def _solution(
+    beliefs: Beliefs, model: Model, step: float, turn: int, error: float, began: float
+) -> Solution:
+    teams, windows = beliefs.teams, beliefs.windows[turn & 1]
+    low = windows["low"].astype(int)
+    return Solution(
+        teams["mean"] * step,
+        teams["sd"] * step,
+        beliefs.density,
+        start=(windows["start"] - windows["moved"] + teams["leap"]) * step,
+        spacing=windows["spacing"] * step,
+        low=low,
+        high=low + windows["count"] - 1,
+        span=model.end * step,
+        passes=turn + 1,
+        error=error,
+        seconds=time.perf_counter() - began,
+    )
