@@ -19,8 +19,9 @@ from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report, Table
 from fastrank.results.standings import contradicted, teams_around
 
-USUAL = ("random_walk", "colley", "bradley_terry", "pagerank", "least_squares", "keener", "lrmc")
-_USUAL_WITHOUT_SCORES = (*USUAL[:4], "bayes", "rpi")
+_BY_RESULTS = ("dynamic", "random_walk", "colley", "bradley_terry", "pagerank")
+_USUAL = (*_BY_RESULTS, "least_squares", "keener", "lrmc")
+_USUAL_WITHOUT_SCORES = (*_BY_RESULTS, "bayes", "rpi")
 _OWN_COLUMNS = ("rank", "team", "mean_rank", "record", "group", "method", "contradicted", "share")
 
 
@@ -172,7 +173,7 @@ def compare(
     """
     require_games(games)
     if methods is None:
-        methods = _USUAL_WITHOUT_SCORES if np.isnan(games.played.margin).any() else USUAL
+        methods = _USUAL_WITHOUT_SCORES if np.isnan(games.played.margin).any() else _USUAL
     if not (entries := listed_methods(methods, games)):
         raise InputError("name at least one method to compare")
     chosen = dict(zip(_unique(entry.label for entry in entries), entries, strict=True))

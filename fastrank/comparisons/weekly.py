@@ -6,6 +6,7 @@ import numpy as np
 
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, frame_of, optional_column
+from fastrank.base.wording import record_labels
 from fastrank.games import Games
 from fastrank.games.seasons import weeks_of
 from fastrank.methods.contract import Options
@@ -74,6 +75,9 @@ def weekly(
             np.where(ranked & (before > 0), before - ranking.ranks, unknown), unknown
         ),
     }
+    added["record"] = record_labels(
+        ranking.arranged(games.records_in(_last_season(games)), 0).tolist()
+    )
     benchmark, strengths = _strengths_of_season(ranking)
     for name, values in strengths.items():
         known = ranked & ~np.isnan(values)
@@ -96,13 +100,17 @@ def weekly(
     )
 
 
+def _last_season(games: Games) -> np.ndarray:
+    return games.played.season == games.played.season.max()
+
+
 def _a_week_earlier(games: Games) -> Games:
     """The games before the week of the last one."""
     rows = games.played
     if (rows.week < 0).any():
         games.require_dates("movement since last week")
     week = weeks_of(rows)
-    latest = rows.season == rows.season.max()
+    latest = _last_season(games)
     kept = np.ones(len(games.rows), bool)
     kept[games.field.source_row[latest & (week == week[latest].max())]] = False
     return replace(games, rows=games.rows.take(kept))
@@ -115,7 +123,7 @@ def _strengths_of_season(ranking: Ranking) -> tuple[object, dict[str, np.ndarray
     benchmark, venue = np.full(len(rows), ranking.standings.order[place]), 1 - rows.neutral
     as_home = ranking.odds.chance(benchmark, rows.away, venue)
     as_away = ranking.odds.chance(benchmark, rows.home, -venue)
-    count = games.counts * (rows.season == rows.season.max())
+    count = games.counts * _last_season(games)
     played = games.totals(count, count)
     played[played == 0] = np.nan
     expected = games.totals(count * as_home, count * as_away)

@@ -295,7 +295,11 @@ class Games(GameList):
     @cached_property
     def records(self) -> np.ndarray:
         """Each team's wins, losses and ties, as three columns."""
-        result, count = self.played.result, self.counts
+        return self.records_in(True)
+
+    def records_in(self, which: np.ndarray | bool) -> np.ndarray:
+        """`records`, over the played games that this mask picks."""
+        result, count = self.played.result, self.counts * which
         won, lost, tied = (count * (result == value) for value in (1, 0, 0.5))
         columns = self.totals(won, lost), self.totals(lost, won), self.totals(tied, tied)
         return np.stack(columns, axis=1).astype(np.int64)

@@ -49,7 +49,7 @@ def test_options_and_ready_rankings():
 
 def test_without_scores_or_differences():
     result = fr.compare(fr.Games.from_results(["A", "B"], ["B", "A"]))
-    assert "keener" not in result.methods and np.isnan(result.correlations).all()
+    assert "keener" not in result.methods and np.isnan(result.correlations[1:]).all()
     assert "Results contradicted, of 2" in str(result)
 
 

@@ -53,3 +53,15 @@ def test_the_commands_on_the_sample(cli, tmp_path):
     assert fr.read(file).to_polars().equals(fr.sample().to_polars())
     assert "movement" in cli("rank", file, "--season", 2025, "--weekly").stdout
     assert len(cli("predict", file, "--format", "csv").stdout.splitlines()) == 25
+
+
+def test_predict_and_compare_use_dynamic_by_default(cli, tmp_path):
+    cli("sample", file := tmp_path / "league.csv")
+    assert cli("predict", file).stdout.startswith("dynamic")
+    assert cli("predict", file, "--p", 0.9).stdout.startswith("random_walk")
+    assert fr.compare(GAMES).methods[0] == "dynamic"
+
+
+def test_records_are_those_of_the_last_season():
+    records = fr.weekly(fr.sample(), method="elo").to_polars()["record"]
+    assert {sum(map(int, record.split("-"))) for record in records} == {8}

@@ -5,7 +5,7 @@ import typer
 import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags
-from fastrank.cli.shared import MethodName, command
+from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
@@ -25,15 +25,22 @@ def predict(
         list[str] | None,
         typer.Option(metavar="home|away|neutral", help="Where the team plays.  [default: neutral]"),
     ] = None,
-    method: MethodName = "random-walk",
+    method: Annotated[
+        str | None,
+        typer.Option(
+            "--method", "-m", metavar="NAME", help="See `fastrank methods`.  [default: dynamic]"
+        ),
+    ] = None,
 ) -> None:
     """Give the chances and margins of next week's games, or of games between named teams."""
     from fastrank.methods.registry import find_method
 
     if sink.plot is not None:
         raise InputError("a prediction has no plot")
-    chosen = find_method(method)
+    options, chosen = flags.options(), find_method(method or "dynamic")
+    walkers = find_method("random_walk")
+    if method is None and options.keys() & {*walkers.options} - {*chosen.options}:
+        chosen = walkers  # such as --p, which can only mean them
     games = source.load()
-    options = flags.options()
     sink.check(games, options)
     sink.emit(fr.predict(chosen.run(games, options), team, opponent, venue=at))
