@@ -54,6 +54,24 @@ def plot_grid(title: str, table: pl.DataFrame, option: str, tuned: bool) -> Figu
     return figure
 
 
+def plot_fits(title: str, table: pl.DataFrame, option: str) -> Figure:
+    """A dot at every value that ties for a season's smallest share of contradicted results."""
+    best: dict[str, dict[int, tuple[float, list[float]]]] = {}
+    for method, season, value, share in table[:, ["method", "season", option, "share"]].iter_rows():
+        if value is not None and share is not None:
+            least, values = best.setdefault(method, {}).get(season or 0, (share, []))
+            if share <= least:
+                best[method][season or 0] = share, [*values, value] if share == least else [value]
+    figure, axes = new_plot(title, width=9, height=5)
+    for method, seasons in best.items():
+        points = [(season, value) for season, (_, values) in seasons.items() for value in values]
+        axes.plot(*zip(*points, strict=True), "o", markersize=4, label=plain(method))
+    axes.set(xlabel="season", ylabel=f"{option} that contradicts the fewest results")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend()
+    return figure
+
+
 def plot_history(table: pl.DataFrame, over_seasons: bool) -> Figure:
     known = [name for name in ("date", "week") if not table[name].null_count()]
     when = "season" if over_seasons or not known else known[0]

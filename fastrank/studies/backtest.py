@@ -1,7 +1,7 @@
 """Spreading trials over the cores or a cluster, and adding up what comes back."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,7 +16,8 @@ from .folds import Design
 from .predictions import Predictions, predict
 from .scores import Scores
 from .seasons import Seasons
-from .trials import Piece, Trial, trials
+from .store import Store
+from .trials import Outcome, Piece, Trial, trials
 
 Work = Callable[["Setting", Trial], Piece]
 
@@ -56,6 +57,7 @@ class Backtest:
 
     seasons: Seasons
     setting: Setting
+    store: Store | None
     threads: int | None
     progress: bool | None
 
@@ -102,20 +104,34 @@ class Backtest:
         years: Sequence[int],
         client: Any,
         skipped: dict[int, str],
+        cuts: int | None = None,
     ) -> Iterator[tuple[int, list[Piece]]]:
-        """Each season with its trials' pieces, in the order of the candidates."""
-        chunks = (trial for year in years for trial in trials(self.seasons, year, candidates))
-        done = run_python_chunks(
-            _attempt,
-            (work, self.setting),
-            chunks,
-            calls=len(years) * self.design.cuts * sum(candidate.cost for candidate in candidates),
-            fresh=any(candidate.method.is_users for candidate in candidates),
-            threads=self.threads,
-            client=client,
-        )
+        """Each season with its trials' pieces, in the order of the candidates.
+
+        `cuts` is about how often `work` rates a season, if not as the design has it.
+        """
+
+        def every_trial() -> Iterator[Trial]:
+            return (trial for year in years for trial in trials(self.seasons, year, candidates))
+
+        def run(chunks: Iterable[Trial], cost: float) -> Generator[Outcome, None, None]:
+            yield from run_python_chunks(
+                _attempt,
+                (work, self.setting),
+                chunks,
+                calls=cost * (cuts or self.design.cuts),
+                fresh=any(candidate.method.is_users for candidate in candidates),
+                threads=self.threads,
+                client=client,
+            )
+
+        done: Iterator[Outcome]
+        if self.store is None:
+            done = run(every_trial(), len(years) * sum(candidate.cost for candidate in candidates))
+        else:
+            done = self.store.resumed(work.__name__.strip("_"), self.setting, every_trial, run)
         with progress_bar("Studying", len(years) * len(candidates), self.progress) as advance:
-            for year, results in itertools.groupby(done, lambda result: result[0]):
+            for year, results in itertools.groupby(done, lambda outcome: outcome.year):
                 pieces = []
                 for _, count, piece in results:
                     if isinstance(piece, str):
@@ -134,13 +150,12 @@ def require_a_season(years: Sequence[int], skipped: dict[int, str]) -> None:
         raise InputError(f"no season could be studied{f'; in {year}' if year else ''}: {reason}")
 
 
-def _attempt(shared: tuple[Work, Setting], trial: Trial) -> tuple[int, int, Piece | str]:
-    """The season, the number of candidates, and the piece or why there is none."""
+def _attempt(shared: tuple[Work, Setting], trial: Trial) -> Outcome:
     work, setting = shared
     try:
-        return trial.year, len(trial.candidates), work(setting, trial)
+        return Outcome(trial.year, len(trial.candidates), work(setting, trial))
     except FastrankError as error:
-        return trial.year, len(trial.candidates), str(error)
+        return Outcome(trial.year, len(trial.candidates), str(error))
 
 
 def _predictions(setting: Setting, trial: Trial) -> Piece:

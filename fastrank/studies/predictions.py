@@ -9,7 +9,7 @@ from fastrank.base.errors import InputError
 from fastrank.odds.calibration import fitted_odds
 
 from .folds import Design, Fold
-from .raters import Outlook, opening_odds, outlook, rater_of
+from .raters import Outlook, along_curve, opening_odds, outlook, rater_of
 from .trials import Piece, Trial
 
 
@@ -46,7 +46,7 @@ def predict(design: Design, trial: Trial) -> Predictions:
             games.append(fold.unseen)
             slots.append(np.full(len(fold.unseen), fold.slot))
             each = [rater.predict(fold) for rater in raters]
-            outlooks.append(np.stack(each, axis=1) if raters else _along_curve(trial, fold))
+            outlooks.append(np.stack(each, axis=1) if raters else _swept(trial, fold))
     if not informed:
         size = len(trial.season.rows)
         raise InputError(
@@ -58,17 +58,10 @@ def predict(design: Design, trial: Trial) -> Predictions:
     return Predictions(np.hstack(games), np.hstack(slots), chance, draw, margin)
 
 
-def _along_curve(trial: Trial, fold: Fold) -> Outlook:
+def _swept(trial: Trial, fold: Fold) -> Outlook:
     known, candidates = fold.known, trial.candidates
     if not len(known):
         even = outlook(opening_odds(trial), trial.season, fold.unseen)
         return np.repeat(even[:, None], len(candidates), axis=1)
-    method = candidates[0].method
-    assert method.curve is not None
-    settings, option = method.settings(candidates[0].options), method.curve.option
-    del settings[option]
-    rated, values = method.curve.strengths(
-        known, [each.options[option] for each in candidates], **settings
-    )
-    odds = fitted_odds(rated, values, by_group=True).among(known.nodes, known.names)
+    odds = fitted_odds(*along_curve(trial, known), by_group=True).among(known.nodes, known.names)
     return outlook(odds, trial.season, fold.unseen)

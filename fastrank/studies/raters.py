@@ -44,6 +44,16 @@ def opening_odds(trial: Trial, odds: Odds | None = None) -> Odds:
     return replace(odds, close_draws=trial.draw_share, blind_draws=0.0)
 
 
+def along_curve(trial: Trial, games: Games) -> tuple[Games, np.ndarray]:
+    """For a swept trial: the games as they are rated, and strengths[candidate, team]."""
+    method = trial.candidates[0].method
+    assert method.curve is not None
+    settings, option = method.settings(trial.candidates[0].options), method.curve.option
+    del settings[option]
+    values = [candidate.options[option] for candidate in trial.candidates]
+    return method.curve.strengths(games, values, **settings)
+
+
 class Rater:
     """Rates the known games of one season from scratch."""
 

@@ -1,7 +1,7 @@
 """`Study`: what a backtest found."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -10,14 +10,14 @@ import polars as pl
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.frames import Figure, rows_of
+from fastrank.base.frames import Figure, Frame, rows_of
 from fastrank.base.names import Directory
-from fastrank.base.wording import counted
+from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
 from fastrank.results.report import Report
 from fastrank.running.chunks import Cluster
 
-from . import notes, tables
+from . import fits, notes, tables
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .history import history
@@ -45,58 +45,91 @@ class Study(Report):
     ((2000,), 384)
     """
 
-    games: Games
     backtest: Backtest
-    featured: Sequence[Candidate]
+    candidates: Sequence[Candidate]
+    featured: Sequence[Candidate]  # each entrant's best
     seasons: tuple[int, ...]  # those reported on
     tuned_on: tuple[int, ...]
     skipped: dict[int, str]  # the seasons left out, each with its reason
     search: Pass | None  # every candidate, on the seasons that chose among them
     report: Pass | None  # the featured ones, on the seasons reported
     remarks: Sequence[str]  # about the rivals
-    _ratings: list[pl.DataFrame] = field(default_factory=list)
+    _tables: dict[str, Frame]  # those that are worked out on first use
 
     formats: ClassVar = {
         **dict.fromkeys(("log_loss", "brier", "accuracy", "calibration", *EXTRAS), ".4f"),
         "margin_error": ".2f",
         "correct": ",.1f",
         "games": ",",
+        "share": ".1%",
     }
 
-    def summary(self) -> pl.DataFrame:
+    @property
+    def games(self) -> Games:
+        return self.backtest.seasons.games
+
+    def summary(self) -> Frame:
         """One row for each method (and cut-off), over all the seasons reported."""
         return tables.figure_table(self._report, self._cutoffs, by_season=False)
 
-    def by_season(self) -> pl.DataFrame:
+    def by_season(self) -> Frame:
         """The rows of `summary` for each season."""
         return tables.figure_table(self._report, self._cutoffs, by_season=True)
 
-    def grid(self, by_season: bool = False) -> pl.DataFrame:
+    def grid(self, by_season: bool = False) -> Frame:
         """Every combination of options, on the seasons that chose among them."""
         return tables.figure_table(self.search or self._report, self._cutoffs, by_season)
 
-    def differences(self) -> pl.DataFrame:
+    def differences(self) -> Frame:
         """Each method minus each other one, on the same games, with 95% intervals."""
         return tables.difference_table(self.backtest, self._report)
 
-    def calibration(self) -> pl.DataFrame:
+    def calibration(self) -> Frame:
         """How often favourites won, by the chance that they were given."""
         return tables.reliability_table(self._report)
 
-    def predictions(self) -> pl.DataFrame:
+    def predictions(self) -> Frame:
         """Every game scored, with each method's chances and margin for the home team."""
         return tables.prediction_table(self.backtest, self._report)
 
-    def ratings(self, *, client: Cluster = None) -> pl.DataFrame:
+    def ratings(self, *, client: Cluster = None) -> Frame:
         """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
-        if not self._ratings:
+        return self._rated("ratings", history, self.featured, self.seasons, client)
+
+    def contradictions(self, *, client: Cluster = None) -> Frame:
+        """For every season and combination of options, how many results its ranking goes against.
+
+        `contradicted` counts the wins of a team over one ranked above it, among the `decided`
+        games between ranked teams. The seasons tuned on are included. Rated on first use.
+        """
+        years = sorted([*self.seasons, *self.tuned_on])
+        return self._rated(
+            "contradictions", fits.contradiction_table, self.candidates, years, client
+        )
+
+    def best_fits(self) -> Frame:
+        """Each method's options of fewest `contradictions` in each season.
+
+        `as_good` counts the combinations that tie, of which the middle one is shown.
+        """
+        return fits.best_fits(self.contradictions())
+
+    def _rated(
+        self,
+        name: str,
+        make: Callable[..., Frame],
+        candidates: Sequence[Candidate],
+        years: Sequence[int],
+        client: Cluster,
+    ) -> Frame:
+        if name not in self._tables:
             failed: dict[int, str] = {}
-            table = history(self.backtest, self.featured, self.seasons, client, failed)
+            table = make(self.backtest, candidates, years, client, failed)
             if failed:
                 year, reason = min(failed.items())
                 raise InputError(f"season {year} could not be rated to its end: {reason}")
-            self._ratings.append(table)
-        return self._ratings[0]
+            self._tables[name] = table
+        return self._tables[name]
 
     @property
     def _report(self) -> Pass:
@@ -108,10 +141,10 @@ class Study(Report):
     def _cutoffs(self) -> tuple[str, ...]:
         return self.backtest.design.cutoffs
 
-    def to_polars(self) -> pl.DataFrame:
+    def to_polars(self) -> Frame:
         return self.ratings() if self.report is None else self.summary()
 
-    def for_reading(self, top: int) -> pl.DataFrame:
+    def for_reading(self, top: int) -> Frame:
         """Best first, with each method's log loss above the best one's."""
         if self.report is None:
             return self.ratings().head(top)
@@ -135,6 +168,10 @@ class Study(Report):
         }
 
     @property
+    def heading(self) -> str:
+        return "Ratings, season by season" if self.report is None else "Which method predicts best?"
+
+    @property
     def title(self) -> str:
         target = self.backtest.design.predict
         what = "Ratings" if target is None else f"Predicting {_TARGETS[target]}"
@@ -156,6 +193,11 @@ class Study(Report):
                 "Each method's best options were chosen on the seasons reported, which flatters "
                 "it; tune on other seasons for a fair figure."
             )
+        if backtest.store is not None and (unstored := sorted(backtest.store.unstored)):
+            found.append(
+                f"Not stored: {some(unstored)}. A method refers to something that cannot be "
+                "pickled, so a change to it could not be told."
+            )
         return (*found, *notes.skipped_notes(self.skipped))
 
     def plot(self) -> Figure:
@@ -172,12 +214,23 @@ class Study(Report):
         """Log loss against one option, with each method's other options at their best."""
         from fastrank.plots.studies import plot_grid
 
-        table = self.grid()
-        searched = [c for c in table.columns if c not in ("method", "options", "cutoff", *FIGURES)]
-        if not searched:
+        caption = f"Log loss against {option}\n{self.title}"
+        return plot_grid(caption, self.grid(), self._searched(option), bool(self.tuned_on))
+
+    def plot_fits(self, option: str | None = None) -> Figure:
+        """Season by season, the values of one option that contradict the fewest results."""
+        from fastrank.plots.studies import plot_fits
+
+        option = self._searched(option)
+        return plot_fits(
+            f"Which {option} fits best, season by season?", self.contradictions(), option
+        )
+
+    def _searched(self, option: str | None) -> str:
+        """An option whose numbers were searched; by default the first."""
+        if not (searched := tables.labels(self.candidates).columns[2:]):
             raise InputError("no number was searched, so there is no grid to plot")
-        checks.choice("the option to plot", option, searched)
-        return plot_grid(self.caption, table, option, bool(self.tuned_on))
+        return checks.choice("the option to plot", option or searched[0], searched)
 
     def plot_history(self, *teams: Name) -> Figure:
         """These teams' ranks over the seasons."""

@@ -1,5 +1,6 @@
 """`study`: running every candidate on every season."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from fastrank.base import checks
@@ -19,6 +20,7 @@ from .result import Study
 from .rival_tables import RivalSource
 from .rivals import Rival, rivals_of, with_rivals
 from .seasons import Seasons
+from .store import Store
 
 
 def study(
@@ -31,6 +33,7 @@ def study(
     seasons: Iterable[int] | int | None = None,
     tune: Iterable[int] | int | None = None,
     rivals: Mapping[str, RivalSource] | None = None,
+    store: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     client: Cluster = None,
     progress: bool | None = None,
@@ -61,6 +64,9 @@ def study(
         home_chance; home_win, draw and away_win; home_odds, draw_odds and away_odds; the same
         three with moneyline; margin; and spread. A row's game is known by row, or by home, away
         and date or season, or else by its place.
+    store : path, optional
+        A folder that keeps each finished piece, so that the same study goes on from there, or
+        loads at once. Changed games, options or methods are worked out anew.
     threads : int, optional
         How many to use; every core by default. The result is the same on any number.
     client : distributed.Client or str, optional
@@ -99,7 +105,9 @@ def study(
     if tuning and not any(candidate.varied for candidate in candidates):
         raise InputError("there is nothing to tune: give an option several values")
     others = rivals_of(rivals, split, {candidate.entrant for candidate in candidates})
-    backtest = Backtest(split, Setting(design, split.often_drawn(reported)), threads, progress)
+    setting = Setting(design, split.often_drawn(reported))
+    kept = None if store is None else Store(store)
+    backtest = Backtest(split, setting, kept, threads, progress)
     with connected(client) as cluster:
         return _run(backtest, candidates, others, tuning, reported, cluster)
 
@@ -112,11 +120,11 @@ def _run(
     years: Sequence[int],
     client: Cluster,
 ) -> Study:
-    featured, search, report, ratings = candidates, None, None, []
+    featured, search, report, tables = candidates, None, None, {}
     skipped: dict[int, str] = {}
     remarks: list[str] = []
     if backtest.design.predict is None:
-        ratings.append(history(backtest, candidates, years, client, skipped))
+        tables["ratings"] = history(backtest, candidates, years, client, skipped)
     else:
         if any(candidate.varied for candidate in candidates):
             search = backtest.search(candidates, tuning or years, client, skipped)
@@ -127,7 +135,7 @@ def _run(
             predictions, remarks = with_rivals(backtest, predictions, rivals, skipped)
         report = backtest.score([*featured, *rivals], predictions)
     reported, tuned_on = (tuple(y for y in each if y not in skipped) for each in (years, tuning))
-    games, skipped = backtest.seasons.games, dict(sorted(skipped.items()))
+    skipped = dict(sorted(skipped.items()))
     return Study(
-        games, backtest, featured, reported, tuned_on, skipped, search, report, remarks, ratings
+        backtest, candidates, featured, reported, tuned_on, skipped, search, report, remarks, tables
     )

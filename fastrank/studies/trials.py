@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,12 @@ class Trial:
     first: int  # the candidates' place in the study
     candidates: Sequence[Candidate]
     swept: bool  # they differ only in the option of their method's curve
+
+
+class Outcome(NamedTuple):
+    year: int
+    candidates: int
+    piece: Piece | str  # or why there is none
 
 
 def trials(seasons: Seasons, year: int, candidates: Sequence[Candidate]) -> Iterator[Trial]:

@@ -29,3 +29,10 @@ def three_way(chances, result):
     happened = [result == 1, result == 0.5, result == 0]
     gaps = [sum(chances[:end]) - sum(happened[:end]) for end in (1, 2)]
     return -math.log(max(chances[happened.index(True)], 0.001)), sum(gap**2 for gap in gaps) / 2
+
+
+def contradicted(results, rank):
+    """Wins over a team ranked higher, and all wins, in (home, away, result)."""
+    wins = [(h, a) if result == 1 else (a, h) for h, a, result in results if result != 0.5]
+    ranked = [(rank(winner), rank(loser)) for winner, loser in wins if rank(winner) and rank(loser)]
+    return sum(winner > loser for winner, loser in ranked), len(ranked)

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -16,7 +17,14 @@ from fastrank.cli.shared import Scheduler, Threads, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source, parse_years
 
-_TABLES = ("summary", "seasons", "grid", "differences", "calibration", "predictions", "ratings")
+# Each table, and the method of `Study` that gives it.
+_TABLES = {
+    "summary": "to_polars",
+    "seasons": "by_season",
+    **{name: name for name in ("grid", "differences", "calibration", "predictions", "ratings")},
+    "contradictions": "contradictions",
+    "fits": "best_fits",
+}
 
 
 @command
@@ -61,6 +69,10 @@ def study(
     team: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Plot this team's history.")
     ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Keep finished pieces here, and go on from them."),
+    ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -71,7 +83,7 @@ def study(
     from fastrank.results.report import Table
     from fastrank.running.chunks import connected
 
-    checks.choice("--table", table or _TABLES[0], _TABLES)
+    checks.choice("--table", table or "summary", _TABLES)
     if (view or team) and sink.plot is None:
         raise InputError("--view and --team choose what --plot draws; add --plot FILE")
     if view and team:
@@ -98,23 +110,28 @@ def study(
             seasons=parse_years(source.season) if source.season else None,
             tune=parse_years(tune) if tune else None,
             rivals=rivals,
+            store=store,
             threads=threads,
             client=client,
         )
         if table == "ratings" or team:
             result.ratings(client=client)
+        if fits := table in ("contradictions", "fits"):
+            result.contradictions(client=client)
 
     def draw() -> Any:
         if team:
             return result.plot_history(*team)
         if view == "methods":
             return result.plot_methods()
+        if fits:
+            return result.plot_fits(view)
         return result.plot_grid(view) if view else result.plot()
 
-    if table in (None, "summary"):
+    if table is None or table == "summary":
         sink.emit(result, draw)
     else:
-        frame = getattr(result, "by_season" if table == "seasons" else table or "")()
+        frame = getattr(result, _TABLES[table])()
         sink.emit(Table(frame, result.title, result.notes, result.formats), draw)
 
 
