@@ -42,7 +42,7 @@ def shared_ranks(
     Tied teams go by number, unless they are `noisy` estimates, which stay as they are.
     """
     order, starts = sorted_by(order, section)
-    by_team = row_ranks(behind[None], slack[None], order[None, ::-1], section, len(starts))[0]
+    by_team = row_ranks(behind[None, :], slack[None, :], order[None, ::-1], section, len(starts))[0]
     ranks, head, equal_to = np.empty((3, len(order)), np.int64)
     for place, team in enumerate(order):
         ranks[place] = by_team[team]
