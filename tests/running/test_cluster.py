@@ -1,5 +1,6 @@
 """A real scheduler with two worker processes, on the loopback address."""
 
+import contextlib
 import os
 import socket
 import threading
@@ -29,12 +30,18 @@ JOBS = {
 }
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextlib.contextmanager
+def two_workers():
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with two_workers() as client:
         yield client
 
 
@@ -43,28 +50,25 @@ class DiesMidway(distributed.WorkerPlugin):
 
     name = "dies"
 
-    def __init__(self, pid):
-        self.pid, self.started = pid, 0
+    def __init__(self, grave):
+        self.grave, self.started = grave, 0
 
     def transition(self, key, start, finish, **_):
         self.started += finish == "executing"
-        if os.getpid() == self.pid and self.started == 4:
-            os._exit(1)
+        if self.started == 3:
+            with contextlib.suppress(FileExistsError):  # only the first to get this far
+                self.grave.mkdir()
+                os._exit(1)
 
 
 @pytest.mark.parametrize("job", JOBS)
-def test_the_result_is_the_local_one_even_if_a_worker_is_killed_midway(client, job):
+def test_the_result_is_the_local_one_even_if_a_worker_is_killed_midway(job, tmp_path):
     local = JOBS[job]()
-    client.wait_for_workers(2)
-    assert JOBS[job](client=client).equals(local)
-
-    victim = min(client.run(os.getpid).values())
-    client.register_plugin(DiesMidway(victim))
-    try:
+    with two_workers() as client:  # its own, since Dask does not always replace a dead worker
         assert JOBS[job](client=client).equals(local)
-    finally:
-        client.unregister_worker_plugin("dies")
-    assert victim not in client.run(os.getpid).values()
+        client.register_plugin(DiesMidway(tmp_path / "died"))
+        assert JOBS[job](client=client).equals(local)
+    assert (tmp_path / "died").exists()
 
 
 @pytest.mark.parametrize(
