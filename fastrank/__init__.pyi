@@ -1,6 +1,8 @@
 from .base.errors import ConvergenceError as ConvergenceError
 from .base.errors import FastrankError as FastrankError
 from .base.errors import InputError as InputError
+from .benchmarks.result import Benchmark as Benchmark
+from .benchmarks.run import bench as bench
 from .comparisons.compare import compare as compare
 from .comparisons.intervals import rank_intervals as rank_intervals
 from .comparisons.weekly import weekly as weekly

@@ -40,7 +40,7 @@ class Sink:
         Path | None, typer.Option(metavar="FILE", help="Draw the result as .png, .svg or .pdf.")
     ] = None
 
-    def check(self, games: "Games", *other_inputs: object) -> None:
+    def check(self, games: "Games | None", *other_inputs: object) -> None:
         """Call before the work starts, so that a long run is not lost to a bad path.
 
         `other_inputs` are any other paths that are read, or options that may hold some.
@@ -57,7 +57,7 @@ class Sink:
         if self.plot and self.output and self.plot.resolve() == self.output.resolve():
             raise InputError("--plot and --output name the same file")
         for path in filter(None, (self.output, self.plot)):
-            check_target(path, [*games.sources, *_paths_in(other_inputs)])
+            check_target(path, _paths_in([() if games is None else games.sources, other_inputs]))
 
     def emit(self, report: "Report", draw: "Callable[[], Figure] | None" = None) -> None:
         """Data to standard output or the file, notes to standard error, and then the plot."""

@@ -55,17 +55,23 @@ class Plot(Figure):
 
 
 def new_plot(title: str, width: float = 8, height: float = 6) -> tuple[Figure, Axes]:
-    """A second line of `title` is set in small type."""
+    figure, (axes,) = new_panels(title, 1, width, height)
+    return figure, axes
+
+
+def new_panels(title: str, count: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
+    """Axes side by side. A second line of `title` is set in small type."""
     figure = Plot(figsize=(width, height), dpi=120, layout="constrained")
-    axes = figure.subplots()
+    panels = list(figure.subplots(1, count, squeeze=False)[0])
     heading, _, details = title.partition("\n")
     small = textwrap.wrap(plain(details), int(width * 11))
     figure.suptitle(textwrap.fill(plain(heading), int(width * 10)), fontsize=12)
-    axes.set_title("\n".join(small), fontsize=7.5, color="0.4", loc="left")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25, linewidth=0.6)
-    axes.set_axisbelow(True)
-    return figure, axes
+    panels[0].set_title("\n".join(small), fontsize=7.5, color="0.4", loc="left")
+    for axes in panels:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25, linewidth=0.6)
+        axes.set_axisbelow(True)
+    return figure, panels
 
 
 def new_rows(

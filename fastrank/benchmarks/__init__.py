@@ -1,0 +1,1 @@
+"""How fast the package runs on this machine."""
