@@ -1,31 +1,16 @@
-"""Declaring a comparison, and timing its two sides in turn."""
+"""Declaring a comparison."""
 
 import dataclasses
 import importlib
 import os
 import pkgutil
-import statistics
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import fastrank as fr
+from fastrank.benchmarks.timing import Sides as Sides
+from fastrank.benchmarks.timing import fresh as fresh
 from fastrank.games import Games
-
-
-@dataclasses.dataclass(frozen=True)
-class Sides:
-    """Two calls that do the same job. Set-up that both sides need happens before this is made."""
-
-    ours: Callable[[], Any]
-    peer: Callable[[], Any] | None = None
-    # Where a slow peer is timed on a sample, the units of work in one call of each side.
-    our_work: float = 1
-    peer_work: float = 1
-    unit: str = ""  # if given, results are shown as this unit a second
-    agree: Callable[[Any, Any], None] | None = None  # asserts that the two results match
-    peak: Callable[[], int] | None = None  # `ru_maxrss`, where the work is in another process
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,6 +29,7 @@ class Case:
 
 
 _CASES: list[Case] = []
+_FOLDER = Path(__file__).with_name("cases")
 
 
 def case(
@@ -64,10 +50,17 @@ def case(
     return register
 
 
+def sections() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules([str(_FOLDER)])]
+
+
+def cases_in(section: str) -> dict[str, Case]:
+    importlib.import_module(f"bench.cases.{section}")
+    return {case.name: case for case in _CASES if case.section == section}
+
+
 def all_cases() -> dict[str, Case]:
-    for module in pkgutil.iter_modules([str(Path(__file__).with_name("cases"))]):
-        importlib.import_module(f"bench.cases.{module.name}")
-    return {case.name: case for case in _CASES}
+    return {name: case for section in sections() for name, case in cases_in(section).items()}
 
 
 def data(name: str) -> Path:
@@ -79,34 +72,3 @@ def data(name: str) -> Path:
 def real_season() -> Games:
     """2015 in major college football: 128 teams and the pooled outsiders, 870 games."""
     return fr.read(data("cfbd/2015.csv"))
-
-
-def fresh(games: Games) -> Games:
-    """The same games with nothing remembered from earlier calls but the teams' numbers."""
-    copy = object.__new__(Games)
-    vars(copy).update({name: getattr(games, name) for name in _KEPT})
-    return copy
-
-
-_KEPT = ("field", *(field.name for field in dataclasses.fields(Games)))
-
-
-def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = call()
-    return time.perf_counter() - start, result
-
-
-def median_seconds(calls: list[Callable[[], Any]], budget: float) -> list[float]:
-    """Each warm call's median time. The calls take turns, so that drift hits them alike."""
-    times: list[list[float]] = [[] for _ in calls]
-    start = time.perf_counter()
-    for turn in range(7):
-        if turn >= 3 and time.perf_counter() - start > budget:
-            break
-        for call, taken in zip(calls, times, strict=True):
-            until = time.perf_counter() + budget / 7 / len(calls)
-            taken.append(timed(call)[0])
-            while time.perf_counter() < until:
-                taken.append(timed(call)[0])
-    return [statistics.median(taken) for taken in times]

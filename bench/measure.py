@@ -5,9 +5,11 @@ import resource
 import sys
 from typing import Any
 
-from .harness import Case, Sides, all_cases, median_seconds, timed
+from fastrank.benchmarks.timing import Sides, median_seconds, timed
 
-_SECONDS = 1.0
+from .harness import Case, cases_in
+
+_SECONDS, _PATIENCE = 0.35, 1.5
 
 
 def measure(case: Case) -> dict[str, Any]:
@@ -20,7 +22,7 @@ def measure(case: Case) -> dict[str, Any]:
             sides.agree(ours, theirs)
         del theirs
     del ours
-    warm = median_seconds([sides.ours, *filter(None, [sides.peer])], _SECONDS)
+    warm = median_seconds([sides.ours, *filter(None, [sides.peer])], _SECONDS, _PATIENCE)
     return {
         "first": first,
         "ours": warm[0],
@@ -37,4 +39,5 @@ def _peak_megabytes(sides: Sides) -> float:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(all_cases()[sys.argv[1]])))
+    name = sys.argv[1]
+    print(json.dumps(measure(cases_in(name.partition(":")[0])[name])))

@@ -19,7 +19,7 @@ _COMMAND = [sys.executable, "-m", "fastrank"]
 # A child's peak starts from its parent's size, so a small parent must stand between.
 _PEAK = (
     "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
+    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
@@ -27,16 +27,21 @@ _PEAK = (
 def _run(command, cold=False):
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | ({"NUMBA_CACHE_DIR": cache} if cold else {})
-        return subprocess.run(command, capture_output=True, check=True, env=environment)
+        done = subprocess.run(command, capture_output=True, env=environment, text=True)
+    assert done.returncode == 0, done.stderr
+    return done
 
 
 def _sides(*words, peer=None, cold=False):
-    command = [*_COMMAND, *map(str, words)]
-    return Sides(
-        lambda: _run(command, cold),
-        peer,
-        peak=lambda: int(_run([sys.executable, "-c", _PEAK, *command], cold).stdout),
-    )
+    command, peaks = [*_COMMAND, *map(str, words)], []
+
+    def ours():
+        if peaks:
+            _run(command, cold)
+        else:
+            peaks.append(int(_run([sys.executable, "-S", "-c", _PEAK, *command], cold).stdout))
+
+    return Sides(ours, peer, peak=lambda: peaks[0])
 
 
 def _synthetic(teams):
@@ -55,19 +60,19 @@ LEAGUES = {
     "soccer since 1872": (lambda: data("soccer/results.csv"), "Brazil", None),
     "100,000 teams": (lambda: _synthetic(100_000), "0", None),
 }
-_USUAL = ("a season", "soccer since 1872", "100,000 teams")
+_USUAL = ("a season", "100,000 teams")
 JOBS = {
-    "rank": LEAGUES,
-    "inspect": _USUAL,
+    "rank": ("five teams", "basketball", "soccer since 1872", "100,000 teams"),
+    "inspect": ("soccer since 1872",),
     "rank --method bayes": _USUAL,
     "rank --intervals --draws 20": _USUAL,
     "simulate --steps 1e8": _USUAL,
     "sweep --p 0.55:0.95:101": _USUAL,
     "compare": _USUAL,
-    "explain --team {team}": _USUAL,
-    "leverage --team {team}": ("a season", "tennis", "soccer since 1872"),
-    "forecast --until {day}": ("five teams", "a season", "basketball"),
-    "study --method colley": _USUAL,
+    "explain --team {team}": ("a season",),
+    "leverage --team {team}": ("tennis",),
+    "forecast --until {day}": ("a season", "basketball"),
+    "study --method colley": ("a season", "soccer since 1872"),
 }
 
 
@@ -80,6 +85,7 @@ case("--help", limit=0.3)(functools.partial(_sides, "--help"))
 case("the first demo, compiling included", limit=15, threads=2)(
     functools.partial(_sides, "demo", cold=True)
 )
+case("bench", limit=15, threads=2)(functools.partial(_sides, "bench"))
 case("demo", threads=2)(functools.partial(_sides, "demo"))
 
 

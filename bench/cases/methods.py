@@ -1,22 +1,22 @@
-"""Each method's whole call, from numbered games to sorted ratings, beside its best peer."""
+"""Each method's whole call, from numbered games to sorted ratings, beside its best peers."""
 
 import functools
 
 import numpy as np
 
 import fastrank as fr
-from tests.reference import methods as plain
+from fastrank.benchmarks.timing import median_seconds
 
+from .. import experts
 from ..harness import Sides, case, data, fresh, real_season
 
+SEASON, LARGE = "a season", "100,000 teams"
 LEAGUES = {
     "5 teams": lambda: fr.synthetic(5, 5),
-    "a season": real_season,
+    SEASON: real_season,
     "soccer since 1872": lambda: fr.read(data("soccer/results.csv")),
-    "10,000 teams": lambda: fr.synthetic(10_000, 12),
-    "100,000 teams": lambda: fr.synthetic(100_000, 12),
+    LARGE: lambda: fr.synthetic(100_000, 12),
 }
-SMALL = ("5 teams", "a season", "soccer since 1872")
 
 
 def ours(method, games, **options):
@@ -142,39 +142,45 @@ def rankit_sides(method, league):
     return Sides(ours(method, games, **options), lambda: ranker().rank(table), agree=agree)
 
 
-def numpy_sides(method, league):
+def expert_sides(method, league):
+    """The quicker of the dense and sparse forms, chosen in the peer's first call."""
     games = one_group(league)
-    peer = getattr(plain, method)
-    return Sides(ours(method, games), lambda: peer(games), agree=close(1e-7))
+    if method == "rpi":  # it leaves out games against outsiders
+        games = games.select(outsiders="drop")
+    forms = [True, False] if len(games.teams) < 1000 else [False]
+    calls = [functools.partial(getattr(experts, method), games, dense) for dense in forms]
 
+    @functools.cache
+    def quickest():
+        return calls[np.argmin(median_seconds(calls, 0.05)) if len(calls) > 1 else 0]
 
-def alone(method, league):
-    return Sides(ours(method, LEAGUES[league]()))
+    def agree(mine, theirs):
+        relative = 1e-5 if method == "keller" else 1e-7  # the peer always clips shares at 1e-6
+        close(relative * np.abs(theirs).max())(mine, theirs)
+
+    return Sides(ours(method, games), lambda: quickest()(), agree=agree)
 
 
 def add(method, league, peer, target, prepare, *arguments):
-    wanted = target if league == "a season" else None
-    case(f"{method}, {league}", peer=peer, target=wanted)(functools.partial(prepare, *arguments))
+    case(f"{method}, {league}", peer=peer, target=target)(functools.partial(prepare, *arguments))
 
 
-for league in LEAGUES:
-    target = {"a season": 2, "100,000 teams": 1}.get(league)
-    prepare = functools.partial(igraph_pagerank, league)
-    case(f"pagerank, {league}", peer="igraph", target=target)(functools.partial(prepare, False))
-    if target:
-        case(f"pagerank, {league}", peer="igraph, graph built")(functools.partial(prepare, True))
-for league in SMALL:
-    add("bradley_terry", league, "choix", 2, choix_bradley_terry, league)
-    for method in ("colley", "least_squares", "keener"):
-        if (method, league) != ("keener", "soccer since 1872"):
-            add(method, league, "rankit", 2, rankit_sides, method, league)
-    for method in ("keller", "rpi", "cwr", "lrmc", "mlrmc", "ln_mlrmc"):
-        add(method, league, "NumPy", 1, numpy_sides, method, league)
-for league in SMALL[:2]:
-    add("bradley_terry", league, "evalica", 2, evalica_bradley_terry, league)
+def add_packages(method, league):
+    if method == "pagerank" and league in (SEASON, LARGE):
+        add(method, league, "igraph", 2 if league == SEASON else 1, igraph_pagerank, league, False)
+        add(method, league, "igraph, graph built", None, igraph_pagerank, league, True)
+    if method == "bradley_terry" and league == SEASON:
+        add(method, league, "choix", 2, choix_bradley_terry, league)
+        add(method, league, "evalica", 2, evalica_bradley_terry, league)
+    if method in ("colley", "least_squares", "keener") and league == SEASON:
+        add(method, league, "rankit", 2, rankit_sides, method, league)
+
+
 for method in (
-    *("bradley_terry", "colley", "least_squares", "keener", "keller"),
+    *("pagerank", "bradley_terry", "colley", "least_squares", "keener", "keller"),
     *("rpi", "cwr", "lrmc", "mlrmc", "ln_mlrmc"),
 ):
-    for league in ("10,000 teams", "100,000 teams"):
-        add(method, league, "", None, alone, method, league)
+    for league in [SEASON] if "mlrmc" in method else LEAGUES:  # those two share lrmc's solver
+        target = 1 if league == SEASON else None
+        add(method, league, "NumPy or SciPy", target, expert_sides, method, league)
+        add_packages(method, league)
