@@ -97,3 +97,9 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "numba", "polars", "scipy", "matplotlib"}
+
+
+def test_the_pandas_extra_converts_any_table():
+    pytest.importorskip("pandas")
+    table = fr.study(fr.synthetic(16), methods="colley").summary()
+    assert table.to_pandas()["method"].tolist() == ["colley"]
