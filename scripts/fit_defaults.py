@@ -72,9 +72,9 @@ def fit_ridge(folder: Path) -> tuple[float, float]:
     priors = {ridge: fr.least_squares(first, ridge=ridge) for ridge in RIDGES}
     for season in seasons:
         dates = season.played.date
-        for day in np.arange(dates.min(), dates.max(), 7):
+        for day in np.arange(dates.min(), dates.max(), np.timedelta64(7, "D")):
             before = season.select(until=day)
-            week = season.played.take((dates > day) & (dates <= day + 7))
+            week = season.played.take((dates > day) & (dates <= day + np.timedelta64(7, "D")))
             for ridge, prior in priors.items():
                 ranking = fr.least_squares(before, prior=prior, ridge=ridge)
                 losses[ridge].append(log_losses(ranking, season, week))

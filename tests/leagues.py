@@ -81,7 +81,7 @@ def seasons(count, teams=12, games_per_team=6, change=None):
             "winner_score": np.maximum(rows.home_score, rows.away_score) + year % 5,
             "loser_score": np.minimum(rows.home_score, rows.away_score),
             "venue": np.where(won, "home", "away"),
-            "date": rows.date + 364 * (year + 1),
+            "date": rows.date + np.timedelta64(364 * (year + 1), "D"),
             "season": np.full(len(rows), 2001 + year),
         }
         for name, values in season.items():

@@ -65,6 +65,11 @@ JOBS = {
     "rank": ("five teams", "basketball", "soccer since 1872", "100,000 teams"),
     "inspect": ("soccer since 1872",),
     "rank --method bayes": _USUAL,
+    "rank --method dynamic": ("a season", "soccer since 1872", "100,000 teams"),
+    "rank --method elo": ("soccer since 1872",),
+    "rank --method glicko2": ("tennis",),
+    "rank --weekly": ("a season",),
+    "predict --until {day}": ("a season",),
     "rank --intervals --draws 20": _USUAL,
     "simulate --steps 1e8": _USUAL,
     "sweep --p 0.55:0.95:101": _USUAL,
@@ -72,6 +77,7 @@ JOBS = {
     "explain --team {team}": ("a season",),
     "leverage --team {team}": ("tennis",),
     "forecast --until {day}": ("a season", "basketball"),
+    "study --method dynamic": ("a season",),
     "study --method colley": ("a season", "soccer since 1872"),
 }
 

@@ -115,7 +115,8 @@ class Design:
                 known = rows.date <= day
                 if self.predict == "postseason":
                     known &= ~wanted
-                yield slot, known, wanted & (self.predict != "week" or rows.date <= day + 7)
+                soon = rows.date <= day + np.timedelta64(7, "D")
+                yield slot, known, wanted & (self.predict != "week" or soon)
         elif self.predict == "postseason":
             yield 0, ~wanted, wanted
         elif self.predict == "week":
