@@ -20,7 +20,7 @@ _MOST_CROWD = 2**30
 # Costs, in steps of a walker in a dense crowd. They are fixed, not read off the machine, so that a
 # seed gives the same walk everywhere.
 _FORK_COST = 120
-_NEAR_STEP_COST, _FAR_STEP_COST = 16, 60  # of a lone walker, whose table may outgrow the cache
+_NEAR_STEP_COST, _FAR_STEP_COST = 20, 60  # of a lone walker, whose table may outgrow the cache
 _NEAR_TRANSITIONS = 2**16
 _FOR_MORE_CROWDS = 1.125  # what one thread may lose, so that more threads have work
 
