@@ -5,6 +5,7 @@ import multiprocessing
 import numpy as np
 
 import fastrank as fr
+from fastrank.benchmarks.peers import quantecon_chain
 from fastrank.kernels.walk.crowd import walk_crowd
 from fastrank.walkers.tables import Transitions
 from tests.leagues import acc5
@@ -18,14 +19,7 @@ STEPS = 10**9
 def beside_quantecon(load, steps=STEPS, peer_steps=2_000_000, p=0.75):
     """The peer gets its chain ready made and sparse, its fastest form, and does not count."""
     games = load()
-
-    @functools.cache
-    def chain():
-        import quantecon
-        from scipy.sparse import csr_matrix
-
-        rows = Transitions.of(fr.random_walk(games, p=p).chain)
-        return quantecon.MarkovChain(csr_matrix((rows.chance, rows.target, rows.first)))
+    chain = functools.cache(lambda: quantecon_chain(games, p))
 
     def agree(ours, path):
         assert ours.steps == steps
