@@ -1,7 +1,6 @@
-"""How sure a rank is."""
+"""How sure a rank and a rating are."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,27 +9,33 @@ from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, frame_of, optional_column
 from fastrank.games import Games
-from fastrank.games.field import games_played, repeats
-from fastrank.methods.bayesian_ranking import BayesianRanking
-from fastrank.methods.contract import Options
+from fastrank.games.merged import merged
+from fastrank.kernels.core.ranks import row_ranks
+from fastrank.kernels.methods.resampling import nearest_ranges
+from fastrank.methods.contract import Method, Options
 from fastrank.methods.registry import MethodChoice, find_method
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Table
-from fastrank.results.standings import Standings, standings
-from fastrank.running.chunks import run_chunks
 from fastrank.running.progress import progress_bar
 
+from .bootstrap import standard_errors
+from .doubt import Doubt, in_order, replay_doubt, rescaled
+from .sampling import Sampler, Sampling
+
 MAX_RANKS = 250_000_000  # draws times teams: 1 GB
-_CHUNK_GAMES = 20_000
+_CHUNK_RANKS, _LEAST_CHUNK = 30_000, 16
+_MEMORY_DAYS = 365.0  # the half-life of evidence, for a method that follows teams through seasons
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class RankIntervals(Table):
-    """Arrays follow `teams`; a team with no rank has 0 in each."""
+    """Arrays follow `teams`; a team with no rank has 0 in `low`, `high` and `in_top`."""
 
     ranking: Ranking
     low: np.ndarray  # the better end
     high: np.ndarray
+    rating_low: np.ndarray  # NaN for a team with no games
+    rating_high: np.ndarray
     in_top: np.ndarray  # the chance of a place in the top `top`
     level: float
 
@@ -45,7 +50,7 @@ class RankIntervals(Table):
         from fastrank.plots.ratings import plot_rank_intervals
 
         return plot_rank_intervals(
-            self.title,
+            self.caption,
             self.ranking.labels(top),
             self.ranking.ranks,
             self.low,
@@ -66,7 +71,7 @@ def rank_intervals(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> RankIntervals:
-    """Each team's central interval of ranks, and its chance of a place in the top `top`.
+    """Intervals for each team's true rank and rating, and its chance of the top `top`.
 
     Parameters
     ----------
@@ -79,9 +84,9 @@ def rank_intervals(
     top : int
         How many places make the top.
     level : float
-        The share of draws that an interval holds.
+        How often an interval should hold the truth.
     draws : int
-        How many times the teams are ranked again.
+        How many times the strengths are drawn, and the games resampled.
     seed : int
         The same seed gives the same result.
     threads : int, optional
@@ -92,7 +97,7 @@ def rank_intervals(
     Returns
     -------
     RankIntervals
-        The ranking, with `low`, `high` and `in_top`.
+        The ranking, with `low`, `high`, `in_top`, `rating_low` and `rating_high`.
 
     Examples
     --------
@@ -101,6 +106,8 @@ def rank_intervals(
     >>> round(float(found.in_top.sum()), 6)
     4.0
     """
+    from scipy.special import stdtrit
+
     if method is not None:
         games = ranking.games if isinstance(ranking, Ranking) else ranking
         ranking = find_method(method).run(games, options)
@@ -108,70 +115,91 @@ def rank_intervals(
         raise InputError("options are those of method, which is not given")
     if not isinstance(ranking, Ranking) or (rated := ranking.noiseless).rated_by is None:
         raise InputError("give a ranking that a method made, or the games and method=")
-    if find_method(rated.rated_by).required:
+    if (rater := find_method(rated.rated_by)).required:
         raise InputError(f"{rated.method} rests on more than the games, so it cannot be resampled")
     top, level = checks.whole("top", top), checks.number("level", level, 0, 1)
-    size = len(rated.values)
+    size, seed = len(rated.values), checks.seed(seed)
     draws = checks.whole("draws", draws, 2, min(MAX_RANKS // size, 10**6))
-    step = max(1, _CHUNK_GAMES // max(len(rated.games), 500))
-    chunks = [range(at, min(at + step, draws)) for at in range(0, draws, step)]
-    ranks, places = np.empty((draws, size), np.int32), np.zeros(size)
-    with progress_bar("Resampling", draws, progress) as advance:
-        done = run_chunks(_draw, (rated, top, checks.seed(seed)), chunks, threads=threads)
-        for chunk, (drawn, earned) in zip(chunks, done, strict=True):
-            ranks[chunk] = drawn
-            places += earned
-            advance(len(chunk))
-    ranks.sort(axis=0)
-    beyond = int(draws * (1 - level) / 2)
-    by_node = ranks[beyond], ranks[-1 - beyond], places / draws
-    low, high, in_top = (ranking.arranged(values, 0) for values in by_node)
+    ranks = rated.standings.ranks_by_node(size)
+    if not ranks.any():
+        raise InputError("no team has a rank, so none has an interval; lower min_games")
+    section = _sections(rated, ranks)
+    sd = _posterior_sd(rated)
+    source = "the strengths and of resampled games" if sd is None else "posteriors"
+    with progress_bar("Drawing", draws * (2 if sd is None else 1), progress) as advance:
+        sampling = Sampling(draws, seed, threads, advance)
+        if sd is None:
+            doubt = _model(rater, rated, section, seed)
+            sd, freedom = standard_errors(rater, rated, doubt, section, sampling)
+            strengths: Sampler = in_order(doubt, ranks, section).draws
+        else:
+            own, freedom = Doubt(rated.strengths, sd**2), np.full(size, np.inf)
+            strengths = getattr(rated, "draws", own.draws)
+            if not (_follows_seasons(rater, rated) or rated.odds.prior.points):
+                model = in_order(_model(rater, rated, section, seed), ranks, section)
+                strengths = rescaled(strengths, own, model, section)
+        drawn = _drawn_ranks(strengths, section, sampling)
+
+    by_node = *nearest_ranges(drawn, ranks, level), (drawn <= top).mean(axis=1)
+    low, high, in_top = (ranking.arranged(values * (ranks > 0), 0) for values in by_node)
+    reach = ranking.arranged(sd * stdtrit(freedom, (1 + level) / 2), np.nan)
+    ratings = ranking.arranged(rated.values[rated.standings.equal_to], np.nan)
+    ends = [ratings * np.exp(x) if rated.multiplicative else ratings + x for x in (-reach, reach)]
     added: dict[str, Any] = {"rank_low": optional_column(low), "rank_high": optional_column(high)}
     added[f"top_{top}"] = np.where(ranking.ranks > 0, in_top, np.nan)
-    source = "posteriors" if isinstance(ranking, BayesianRanking) else "resampled games"
-    notes = (*ranking.notes, f"{100 * level:g}% rank intervals, from {draws:,} draws of {source}.")
-    table = frame_of(ranking.to_polars().to_dict() | added)
-    shown = table, ranking.title, notes, {**ranking.formats, f"top_{top}": ".3f"}
-    return RankIntervals(*shown, ranking=ranking, low=low, high=high, in_top=in_top, level=level)
+    added |= {"rating_low": ends[0], "rating_high": ends[1]}
+    note = f"{100 * level:g}% intervals, from {draws:,} draws of {source}."
+    return RankIntervals(
+        frame_of(ranking.to_polars().to_dict() | added),
+        ranking.title,
+        (*ranking.notes, note),
+        {**ranking.formats, f"top_{top}": ".3f"},
+        heading=ranking.games.heading("How sure the ranks are"),
+        ranking=ranking,
+        low=low,
+        high=high,
+        rating_low=ends[0],
+        rating_high=ends[1],
+        in_top=in_top,
+        level=level,
+    )
 
 
-def _draw(shared: tuple[Ranking, int, int], chunk: range) -> tuple[np.ndarray, np.ndarray]:
-    ranking, top, seed = shared
-    size = len(ranking.values)
-    ranks, places = np.empty((len(chunk), size), np.int32), np.zeros(size)
-    rng = np.random.default_rng([seed, chunk.start])
-    source = _from_posteriors if isinstance(ranking, BayesianRanking) else _from_games
-    for row, drawn in zip(ranks, source(ranking, rng), strict=False):
-        row[:] = drawn.ranks_by_node(size)
-        # Teams tied across the line share the places that are left.
-        tie = row + (size + 1) * ranking.games.groups.astype(int) * ranking.by_group
-        _, which, tied = np.unique(tie, return_inverse=True, return_counts=True)
-        places += np.clip((min(top, size) + 1 - row) / tied[which], 0, 1) * (row > 0)
-    return ranks, places
+def _sections(ranking: Ranking, ranks: np.ndarray) -> np.ndarray:
+    """Teams that are ranked against each other share a number from 1; the unranked have 0."""
+    groups = ranking.games.groups * ranking.by_group
+    section = np.zeros(len(ranks), np.int64)
+    section[ranks > 0] = 1 + np.unique(groups[ranks > 0], return_inverse=True)[1]
+    return section
 
 
-def _from_posteriors(ranking: Any, rng: np.random.Generator) -> Iterator[Standings]:
-    while True:
-        (drawn,) = ranking.draws(rng, 1)
-        yield standings(ranking.games, drawn, np.zeros(len(drawn)), by_group=False)
+def _follows_seasons(method: Method, ranking: Ranking) -> bool:
+    return method.carries_state and len(ranking.games.seasons) > 1
 
 
-def _from_games(ranking: Ranking, rng: np.random.Generator) -> Iterator[Standings]:
-    assert ranking.rated_by is not None
-    method, games = find_method(ranking.rated_by), ranking.games
-    rows, count = games.played, repeats(games.played)
-    each = 1 / games_played(rows, len(games.teams))
-    doubt = (each[rows.home] + each[rows.away]) / 2
-    shape, whole = count * np.array([1 + doubt, doubt]), count * (1 + 2 * doubt)
-    both_ways = rows.followed_by(rows.reversed())
-    while True:
-        if method.takes_weights:
-            factors = np.maximum(rng.standard_gamma(shape) / whole, 1e-6).ravel()
-            drawn = replace(both_ways, weight=both_ways.weight * factors)
-        else:
-            copies = rng.poisson(count * shape / whole).T
-            unseen = games.totals(*[copies.sum(axis=1, dtype=float)] * 2) == 0
-            copies[unseen[rows.home] | unseen[rows.away], 0] = 1  # every team must be rated
-            order = np.arange(len(both_ways)).reshape(2, -1).T.repeat(copies.ravel())
-            drawn = replace(both_ways.take(order), weight=np.ones(len(order)))
-        yield method.run(games.with_played(drawn), ranking.settings).standings
+def _model(method: Method, ranking: Ranking, section: np.ndarray, seed: int) -> Doubt:
+    games = ranking.games
+    if _follows_seasons(method, ranking) and not np.isnat(games.played.date).any():
+        games = games.faded(_MEMORY_DAYS)
+    return replay_doubt(merged(games), section, np.random.default_rng(seed))
+
+
+def _posterior_sd(ranking: Ranking) -> np.ndarray | None:
+    """The column `sd`, if the ranking has one, in the order of `games.teams`."""
+    sd = ranking.columns().get("sd")
+    return None if sd is None else sd[ranking.standings.order.argsort()[: len(ranking.values)]]
+
+
+def _drawn_ranks(strengths: Sampler, section: np.ndarray, sampling: Sampling) -> np.ndarray:
+    """Ranks[team, draw], with each team's in rising order."""
+
+    def ranks(rng: np.random.Generator, count: int) -> np.ndarray:
+        keys = np.ascontiguousarray(strengths(rng, count), float)
+        return row_ranks(keys, np.zeros(keys.shape), keys.argsort(), section - 1, section.max())
+
+    drawn, at = np.empty((len(section), sampling.draws), np.int32), 0
+    for found in sampling.chunks(ranks, max(_CHUNK_RANKS // len(section), _LEAST_CHUNK)):
+        drawn[:, at : at + len(found)] = found.T
+        at += len(found)
+    drawn.sort()
+    return drawn

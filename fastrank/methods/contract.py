@@ -18,6 +18,8 @@ from .terms import Terms
 
 F = TypeVar("F", bound=Callable[..., object])
 Options = Mapping[str, object]
+# From factors[game, draw] on the weights to strengths[draw, team], or None if it cannot.
+Reweigher = Callable[[np.ndarray], np.ndarray | None]
 _TOO_EARLY = (
     "So early in a season, this method knows almost nothing yet. For a believable ranking, "
     "give last season's games too, and use the method dynamic."
@@ -43,6 +45,7 @@ class Declarations(TypedDict, total=False):
     terms: Callable[[Any], Terms | None]
     carries_state: bool
     curve: Curve
+    reweigher: Callable[[Ranking, Games], Reweigher]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,7 @@ class Method:
     terms: Callable[[Any], Terms | None] | None = None
     carries_state: bool = False
     curve: Curve | None = None
+    reweigher: Callable[[Ranking, Games], Reweigher] | None = None
 
     @classmethod
     def of(cls, function: Callable[..., Any], **declared: Unpack[Declarations]) -> "Method":
@@ -168,6 +172,8 @@ def method(
         Whether ratings carry on through time, so that earlier seasons are given to it too.
     curve : Curve, optional
         A quick way to rate at many values of one option, for studies.
+    reweigher : callable, optional
+        From a ranking and its games, a quick way to rate them under many weights, for intervals.
 
     Returns
     -------
