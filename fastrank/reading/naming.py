@@ -1,5 +1,6 @@
 """A name is the team's: not its mascot alone, nor its rank in a poll."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -18,9 +19,7 @@ _RANK = r"(?:#|No\. ?)?\d\d?|\d+-\d+(?:-\d+)?"  # or a record
 _MARKS = re.compile(
     rf"^(?:[(\[](?:{_RANK})[)\]]\s*|(?:#|No\. ?)\d\d?\s+)(?=\S)|(?<=\S)\s*[(\[](?:{_RANK})[)\]]$"
 )
-_MAY_BE_MISSING = frozenset(
-    ["na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "tbd"]
-)
+_MAY_BE_MISSING = re.compile(r"\n(#?n/?a|nan|null|none|unknown|tbd|[-?])(?=\n)", re.IGNORECASE)
 _PARTNERS = re.compile(r"[/&+]| and ")
 
 
@@ -56,10 +55,10 @@ def _together(sheet: Sheet, role: str, other: str) -> tuple[list[tuple[str, str]
 
 def strip_ranks(sheets: list[Sheet], aliases: dict[str, str]) -> None:
     """Always "(3) Ash"; also "#3 Ash" and "Ash (3)", if some team is written in two such ways."""
-    names = [name for sheet in sheets for side in sheet.sides for name in sheet.columns[side].texts]
-    text = "\n".join(names)
-    if not any(mark in text for mark in _OPENERS):
+    columns = [sheet.columns[side].texts for sheet in sheets for side in sheet.sides]
+    if not any(mark in whole for whole in map("".join, columns) for mark in _OPENERS):
         return
+    names = itertools.chain(*columns)
     distinct = {name for name in set(names) if not aliases or name_key(name) not in aliases}
     marked = (name for name in distinct if name.startswith(_OPENERS) or name.endswith((")", "]")))
     bare = {name: short for name in marked if (short := _MARKS.sub("", name)) != name}
@@ -91,14 +90,12 @@ def _meets_itself(sheet: Sheet, bare: dict[str, str]) -> bool:
 
 def doubts(names: Sequence[Name]) -> list[str]:
     """Notes on names that are kept as typed, though they may not be what was meant."""
-    notes, texts = [], list(map(str, names))
-    whole = "\n".join(["", *texts, ""]).lower()
-    if any(f"\n{word}\n" in whole for word in _MAY_BE_MISSING):
-        missing = [repr(name) for name in texts if name.lower() in _MAY_BE_MISSING]
+    notes, whole = [], "\n".join(["", *map(str, names), ""])
+    if missing := list(map(repr, _MAY_BE_MISSING.findall(whole))):
         notes.append(f"{some(missing)} is ranked as a team, but may be a missing name.")
     alike: dict[frozenset[str], list[str]] = {}
     if any(mark in whole for mark in ("/", "&", "+", " and ")):
-        for name in filter(_PARTNERS.search, texts):
+        for name in filter(_PARTNERS.search, whole.split("\n")):
             alike.setdefault(frozenset(map(name_key, _PARTNERS.split(name))), []).append(name)
     if pairs := [" and ".join(found) for found in alike.values() if len(found) > 1]:
         others = f" (so do {some(pairs[1:], 2)})" * (len(pairs) > 1)

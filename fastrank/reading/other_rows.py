@@ -54,11 +54,11 @@ def _suspects(sheet: Sheet) -> np.ndarray:
     """The rows in which a team is blank, a header or a bye. Most files have none."""
     sides = _named_sides(sheet)
     marks = {sheet.headers[side].lower() for side in sides} | _NO_TEAM
-    found = np.zeros(len(sheet), bool)
+    pattern, found = "|".join(map(re.escape, sorted(marks))), np.zeros(len(sheet), bool)
     for side in sides:
         column = sheet.columns[side]
         whole = "\n".join(["", *column.texts, ""]).lower()
-        if "bye" in whole or any(f"\n{mark}\n" in whole for mark in marks):
+        if "bye" in whole or re.search(f"\n(?:{pattern})\n", whole):
             found |= column.map(lambda text: text.lower() in marks or _is_bye(text))
     return np.flatnonzero(found)
 

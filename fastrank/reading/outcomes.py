@@ -96,6 +96,8 @@ def _statements(sheet: Sheet, result: np.ndarray | None, state: np.ndarray) -> l
         if role in sheet:
             flags = sheet.flags(role)
             found.append(Statement(role, np.where(flags, outcome, ANY), np.zeros_like(flags)))
+    if not found:
+        return found
     decided = (state > State.PLAYED) | (result is not None) | (sheet.sides == BY_WINNER)
     for statement in found:
         decided = decided | (statement.possible != ANY)

@@ -178,7 +178,8 @@ def _combine(sheets: list[Sheet]) -> Reading:
         rows_before += len(sheet.lines)
         if spellings:
             arrays |= {side: arrays[side] + len(spellings) for side in ("home", "away")}
-        spellings += [text for side in sheet.sides for text in sheet.columns[side].texts]
+        for side in sheet.sides:
+            spellings += sheet.columns[side].texts
         parts.append(arrays)
     _fill_seasons(sheets, parts)
     conferences = _conferences(sheets, parts)

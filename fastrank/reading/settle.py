@@ -135,7 +135,7 @@ def _repeats(
     mask = np.uint32(2 ** min(24, max(16, len(shared).bit_length() + 8)) - 1)
     marked = np.zeros(mask + 1, bool)
     marked[shared & mask] = True
-    suspect = np.flatnonzero(marked[key & mask] & dated)
+    suspect = np.flatnonzero(marked.take(key & mask) & dated)
     turned = rows.home[suspect] > rows.away[suspect]
     result, home, away = rows.result[suspect], rows.home_score[suspect], rows.away_score[suspect]
     facts = [rows.date[suspect].view(np.int64), low[suspect], high[suspect]]

@@ -86,10 +86,9 @@ def false_ties(
         found |= late
     elif late.sum() > 1:
         sheet.note(f"the last games, all 0-0, count as ties ({sheet.which(void[late])})")
-    if found.any():
-        sheet.note(
-            f"games with scores such as 0-0 are taken as unplayed ({sheet.which(void[found])})"
-        )
+    if not found.any():
+        return False
+    sheet.note(f"games with scores such as 0-0 are taken as unplayed ({sheet.which(void[found])})")
     unplayed = np.zeros(len(sheet), bool)
     unplayed[void[found]] = True
     return unplayed

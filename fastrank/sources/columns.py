@@ -31,16 +31,18 @@ class Column:
         assert isinstance(series.dtype, pl.Categorical)
         if series.null_count() == len(series):
             return cls([""] if len(series) else [], np.zeros(len(series), np.int32))
-        texts = series.dtype.categories.to_series().to_list()
+        categories = series.dtype.categories.to_series()
+        texts, holes = categories.to_list(), categories.has_nulls()  # which threads may leave
         codes = series.to_physical()
         if codes.null_count():
             codes = codes.fill_null(len(texts))
             texts.append("")
         # NumPy joins the chunks sooner than Polars does.
         joined = np.concatenate([chunk.to_numpy() for chunk in codes.get_chunks()])
-        column = cls([(text or "").strip() for text in texts], joined.view(np.int32))
-        # Threads may leave holes among the categories.
-        return column.take(np.arange(len(series))) if None in texts else column
+        if holes:
+            texts = [text or "" for text in texts]
+        column = cls(list(map(str.strip, texts)), joined.view(np.int32))
+        return column.take(np.arange(len(series))) if holes else column
 
     def __getitem__(self, row: int) -> str:
         return self.texts[self.codes[row]]
@@ -50,7 +52,7 @@ class Column:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """For each row, the value that stands for its text."""
-        return values[self.codes]
+        return values.take(self.codes)
 
     def where(self, condition: np.ndarray, other: "Column") -> "Column":
         """This column's cells where the condition holds, and the other's elsewhere."""
