@@ -31,8 +31,6 @@ def wins(games):
 
 def exact_solve(load):
     games = load()
-    largest = np.flatnonzero(games.groups == 0)
-    part = np.ix_(largest, largest) if games.groups.any() else ...
 
     def ours():
         ranking = fr.random_walk(fresh(games))
@@ -41,16 +39,36 @@ def exact_solve(load):
     def peer():
         from quantecon import gth_solve
 
-        won = wins(games)[part]
+        won = wins(games)
         return gth_solve(0.75 * won.T + 0.25 * won, overwrite=False)
 
-    return Sides(ours, peer, agree=lambda found, theirs: close(found[1][largest], theirs))
+    return Sides(ours, peer, agree=lambda found, theirs: close(found[1], theirs))
+
+
+case("exact solve, a real season", peer="QuantEcon gth_solve", target=2)(
+    functools.partial(exact_solve, real_season)
+)
+
+
+def dense_solve(load):
+    games = load()
+    largest = np.flatnonzero(games.groups == 0)
+
+    def peer():
+        balance = generator(wins(games)[np.ix_(largest, largest)], 0.75)
+        balance[-1] = 1
+        return np.linalg.solve(balance, np.arange(len(largest)) == len(largest) - 1)
+
+    return Sides(
+        lambda: fr.random_walk(fresh(games)).values,
+        peer,
+        agree=lambda ours, theirs: close(ours[largest], theirs, 1e-7),
+    )
 
 
 for name, load in LEAGUES.items():
-    target = 2 if load is real_season else None
-    register = case(f"exact solve, {name}", peer="QuantEcon gth_solve", target=target)
-    register(functools.partial(exact_solve, load))
+    register = case(f"exact solve, {name}", peer="numpy.linalg.solve, error unchecked")
+    register(functools.partial(dense_solve, load))
 
 
 @case("exact solve, 100,000 teams", peer="SciPy bicgstab, error unchecked")
@@ -58,16 +76,18 @@ def large_solve():
     games = fr.synthetic(100_000)
 
     def peer():
-        from scipy.sparse import diags_array
-        from scipy.sparse.linalg import bicgstab
-
-        balance = generator(sparse_wins(games), 0.75)
-        even = np.full(len(games.teams), 1 / len(games.teams))
-        jacobi = diags_array(1 / balance.diagonal())
-        shares = even + bicgstab(balance, -(balance @ even), rtol=1e-12, M=jacobi)[0]
-        return shares / shares.sum()
+        return iterated(generator(sparse_wins(games), 0.75), np.ones(len(games.teams)))
 
     return Sides(lambda: fr.random_walk(fresh(games)).values, peer, agree=close)
+
+
+def iterated(balance, start):
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import bicgstab
+
+    jacobi, scale = diags_array(1 / balance.diagonal()), np.linalg.norm(start)
+    shares = start + bicgstab(balance, -(balance @ start), rtol=0, atol=1e-11 * scale, M=jacobi)[0]
+    return shares / shares.sum()
 
 
 def sparse_wins(games):
@@ -88,60 +108,81 @@ def generator(won, p):
     return rates - diags_array(rates.sum(axis=0))
 
 
-def solved(balance, solve=np.linalg.solve):
-    """Shares from D without its last row and column, and that column."""
-    shares = np.append(solve(*balance), 1)
-    return shares / shares.sum()
+def eigen_sweep(games, grid):
+    """D is linear in p, so one eigendecomposition solves it at every p."""
+    won = wins(games)
+    middle, slope = generator(won, 0.75), generator(won, 1) - generator(won, 0)
+    middle[-1], slope[-1] = 1, 0  # the shares sum to 1
+    inverse = np.linalg.inv(middle)
+    values, vectors = np.linalg.eig(inverse @ slope)
+    weights = np.linalg.solve(vectors, inverse[:, -1])
+    return ((weights / (1 + np.outer(grid - 0.75, values))) @ vectors.T).real
 
 
-def sweep(load, sparse, sample):
+def sweep(load):
     games, grid = load(), np.linspace(0.5, 0.999, 10_001)
-
-    def peer():
-        from scipy.sparse.linalg import spsolve
-
-        # D is linear in p, so the loop need only mix two matrices.
-        start, end = generator(wins(games), 0), generator(wins(games), 1)
-        base, slope = start[:-1, :-1], (end - start)[:-1, :-1]
-        column = lambda p: -(start[:-1, -1] * (1 - p) + end[:-1, -1] * p)  # noqa: E731
-        if not sparse:
-            return [solved((base + p * slope, column(p))) for p in grid[::sample]]
-        from scipy.sparse import csc_array
-
-        base, slope = csc_array(base), csc_array(slope)
-        return [solved((base + p * slope, column(p)), spsolve) for p in grid[::sample]]
-
     return Sides(
         lambda: fr.sweep(fresh(games), p=grid, threads=1).ratings,
-        peer,
-        our_work=len(grid),
-        peer_work=len(grid[::sample]),
-        agree=lambda ours, theirs: close(ours[::sample], theirs, 1e-7),
+        lambda: eigen_sweep(games, grid),
+        agree=functools.partial(close, rtol=1e-7),
     )
 
 
-for name, peer, target, sample in [
-    ("5 teams", "numpy.linalg.solve", None, 10),
-    ("a real season", "numpy.linalg.solve", 60, 20),
-    ("a real season", "spsolve", 300, 100),
-    ("a basketball season", "numpy.linalg.solve", None, 200),
-]:
-    register = case(f"10,001 values of p, {name}", peer=f"a loop of {peer}", target=target)
-    register(functools.partial(sweep, LEAGUES[name], peer == "spsolve", sample))
+for name, target in [("5 teams", None), ("a real season", 10), ("a basketball season", None)]:
+    register = case(
+        f"10,001 values of p, {name}", peer="one NumPy eigendecomposition", target=target
+    )
+    register(functools.partial(sweep, LEAGUES[name]))
 
 
-@case("1,001 values of p from 0.6 to 0.9, 10,000 teams", peer="a loop of random_walk")
+@case(
+    "results contradicted at 499 values of p, 10 seasons", peer="one NumPy eigendecomposition each"
+)
+def best_fit():
+    games = fr.read([data(f"cfbd/{year}.csv") for year in range(2010, 2020)])
+    grid = np.arange(501, 1000) / 1000
+
+    def ours():
+        sweeps = fr.sweep(fresh(games), p=grid, by_season=True, threads=1).sweeps
+        return [each.contradicted for each in sweeps.values()]
+
+    def peer():
+        counts = []
+        for season in (games.select(season=year) for year in games.seasons):
+            rows, shares = season.played, eigen_sweep(season, grid).T.copy()
+            ranked = ~season.field.provisional
+            ranked[-1] &= not season.field.pooled
+            pairs = np.where(rows.result == 1, [rows.home, rows.away], [rows.away, rows.home])
+            winner, loser = pairs[:, ranked[pairs].all(axis=0)]
+            counts.append((shares[winner] < shares[loser]).sum(axis=0))
+        return counts
+
+    return Sides(ours, peer, agree=np.testing.assert_array_equal)
+
+
+@case("1,001 values of p from 0.6 to 0.9, 10,000 teams", peer="SciPy bicgstab, each from the last")
 def large_sweep():
     games, grid = fr.synthetic(10_000), np.linspace(0.6, 0.9, 1001)
+    won = sparse_wins(games)
+    base, slope = generator(won, 0), generator(won, 1) - generator(won, 0)
+    first = [fr.random_walk(games, p=p).values for p in grid[497:500]]
+
+    def peer():
+        found = list(first)
+        for p in grid[500:520]:
+            found.append(iterated(base + p * slope, 3 * (found[-1] - found[-2]) + found[-3]))
+        return found[-1]
+
     return Sides(
-        lambda: fr.sweep(fresh(games), p=grid, threads=1).ratings[333].copy(),
-        lambda: fr.random_walk(fresh(games), p=grid[333]).values,
+        lambda: fr.sweep(fresh(games), p=grid, threads=1).ratings[519].copy(),
+        peer,
         our_work=len(grid),
-        agree=close,
+        peer_work=20,
+        agree=functools.partial(close, rtol=1e-7),
     )
 
 
-def leverage(load, sample):
+def leverage(load):
     games = load()
     rows, team = games.played, games.directory[fr.random_walk(games).teams[1]]
 
@@ -150,29 +191,18 @@ def leverage(load, sample):
         return found.ratings, found.ranks
 
     def peer():
-        balance, found = generator(wins(games), 0.75), []
-        for game in range(0, len(rows), sample):
-            home, away, moved = rows.home[game], rows.away[game], 0.5 - rows.result[game]
-            changed = balance.copy()
-            changed[home, [home, away]] += moved
-            changed[away, [home, away]] -= moved
-            shares = solved((changed[:-1, :-1], -changed[:-1, -1]))
-            found.append((shares[team], 1 + np.count_nonzero(shares > shares[team] * (1 + 1e-10))))
-        return found
+        """Reversing a game changes D by a matrix of rank one: Sherman and Morrison's formula."""
+        inverse = np.linalg.inv(generator(wins(games), 0.75) + 1).T.copy()
+        shares, moved, game = inverse.sum(axis=0), 0.5 - rows.result, np.arange(len(rows))
+        change = inverse[rows.home] - inverse[rows.away]
+        rest = 1 + moved * (change[game, rows.home] + change[game, rows.away])
+        change *= (-moved * (shares[rows.home] + shares[rows.away]) / rest)[:, None]
+        change += shares
+        return change[:, team], 1 + (change > change[:, [team]] * (1 + 1e-10)).sum(axis=1)
 
-    return Sides(
-        ours,
-        peer,
-        our_work=len(rows),
-        peer_work=len(range(0, len(rows), sample)),
-        agree=lambda ours, theirs: close(np.transpose(ours)[::sample], theirs),
-    )
+    return Sides(ours, peer, agree=close)
 
 
-for name, target, sample in [
-    ("5 teams", None, 1),
-    ("a real season", 50, 1),
-    ("a basketball season", None, 100),
-]:
-    register = case(f"leverage, {name}", peer="numpy.linalg.solve for each game", target=target)
-    register(functools.partial(leverage, LEAGUES[name], sample))
+for name in ["5 teams", "a real season", "a basketball season"]:
+    register = case(f"leverage, {name}", peer="one NumPy inverse and rank-one updates")
+    register(functools.partial(leverage, LEAGUES[name]))

@@ -99,7 +99,7 @@ class BayesianRanking(PointsRanking):
         from fastrank.plots.ratings import plot_ratings
 
         return plot_ratings(
-            self.title,
+            self.caption,
             self.labels(top),
             self.ratings,
             self.sd,
@@ -111,4 +111,4 @@ class BayesianRanking(PointsRanking):
 
         labels = self.labels(top)
         curves = np.array([self.posterior(team) for team in self.teams[: len(labels)]])
-        return plot_posteriors(self.title, labels, self.bins, curves, self.ratings)
+        return plot_posteriors(self.caption, labels, self.bins, curves, self.ratings)

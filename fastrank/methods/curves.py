@@ -5,7 +5,7 @@ error in the logarithm is a relative error in the share.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
-from fastrank.kernels.chains.interpolation import chebyshev_basis, combine
+from fastrank.kernels.chains.interpolation import PIECE_DEGREE, chebyshev_basis, combine, piecewise
 from fastrank.running.chunks import run_chunks, thread_count
 from fastrank.solvers.chains.exact import Solver
 
@@ -83,22 +83,46 @@ class Curves:
 
     def blocks(self, p: np.ndarray) -> Iterator[tuple[slice | np.ndarray, np.ndarray]]:
         """Places in `p`, and the log-shares there, a few rows at a time."""
-        if (p[1:] >= p[:-1]).all():
-            yield from self._rising(p, 0, len(p))
-        else:
-            order = np.argsort(p)
-            yield from ((order[rows], logs) for rows, logs in self._rising(p[order], 0, len(p)))
+        order = None if (p[1:] >= p[:-1]).all() else np.argsort(p)
+        rising = p if order is None else p[order]
+        for span, series in self._spans(rising, 0, len(p)):
+            for rows, logs in self._blocks(rising, span, series):
+                yield rows if order is None else order[rows], logs
 
-    def _rising(self, p: np.ndarray, start: int, stop: int) -> Iterator[tuple[slice, np.ndarray]]:
+    def shares(self, p: np.ndarray, out: np.ndarray, advance: Callable[[float], None]) -> None:
+        """Fill `out[p, team]` with the shares themselves, telling `advance` of the rows done."""
+        if (p[1:] < p[:-1]).any():
+            order = np.argsort(p)
+            self.shares(p[order], out, advance)
+            for first in range(0, out.shape[1], 16):  # a few columns at a time, to spare memory
+                out[order, first : first + 16] = out[:, first : first + 16].copy()
+            return
+        for span, series in self._spans(p, 0, len(p)):
+            if series and series.fill(p[span], out[span]):
+                advance(span.stop - span.start)
+                continue
+            for rows, logs in self._blocks(p, span, series):
+                np.exp(logs, out=out[rows])
+                advance(len(logs))
+
+    def _spans(
+        self, p: np.ndarray, start: int, stop: int
+    ) -> Iterator[tuple[slice, "_Series | None"]]:
+        """A rising grid in parts, each with its series if one was found."""
         series = self._fit(p[start:stop])
         if series is None and stop - start > 2 * _DEGREES[-1]:
             middle = (start + stop) // 2
-            yield from self._rising(p, start, middle)
-            yield from self._rising(p, middle, stop)
-            return
+            yield from self._spans(p, start, middle)
+            yield from self._spans(p, middle, stop)
+        else:
+            yield slice(start, stop), series
+
+    def _blocks(
+        self, p: np.ndarray, span: slice, series: "_Series | None"
+    ) -> Iterator[tuple[slice, np.ndarray]]:
         step = self._rows if series else max(self._rows, self._threads)
-        for at in range(start, stop, step):
-            rows = slice(at, min(at + step, stop))
+        for at in range(span.start, span.stop, step):
+            rows = slice(at, min(at + step, span.stop))
             yield rows, (series or self.exact)(p[rows])
 
     def _fit(self, p: np.ndarray) -> "_Series | None":
@@ -130,12 +154,41 @@ class _Series:
         self.low, self.high, self.terms = low, high, terms
 
     def __call__(self, p: np.ndarray) -> np.ndarray:
-        points = (_logit(p) - self.low) / (self.high - self.low) * 2 - 1
-        return combine(chebyshev_basis(points, len(self.terms)), self.terms)
+        return self._at(self._places(p))
+
+    def fill(self, p: np.ndarray, out: np.ndarray) -> bool:
+        """The shares from short polynomials, which spare an exponential for each; or False."""
+        points, to_powers = _piece_rule()
+        pieces = len(self.terms) // 2
+        while 4 * pieces * len(points) < len(p):
+            logs = self._at(((points[:, None] + np.arange(pieces)) / pieces).ravel())
+            values = np.exp(logs).reshape(len(points), -1)
+            powers, least = combine(to_powers, values), values.min(axis=0)
+            # The highest power gives the last Chebyshev term, which is many times the error.
+            if (np.abs(powers[-1]) / 2 ** (PIECE_DEGREE - 1) + 1e-300 < ACCURACY * least).all():
+                by_piece = powers.reshape(len(points), pieces, -1).transpose(1, 0, 2).copy()
+                piecewise(by_piece, self._places(p) * pieces, out)
+                return True
+            pieces *= 2
+        return False
+
+    def _places(self, p: np.ndarray) -> np.ndarray:
+        """From 0 to 1."""
+        return (_logit(p) - self.low) / (self.high - self.low)
+
+    def _at(self, places: np.ndarray) -> np.ndarray:
+        return combine(chebyshev_basis(2 * places - 1, len(self.terms)), self.terms)
 
 
 def _logit(p: np.ndarray) -> np.ndarray:
     return np.log(p / (1 - p))
+
+
+@functools.cache
+def _piece_rule() -> tuple[np.ndarray, np.ndarray]:
+    """Points on [0, 1], and the matrix from values there to powers of 2 x - 1."""
+    points = _lobatto(PIECE_DEGREE)[0]
+    return points, np.linalg.inv(np.vander(2 * points - 1, increasing=True)).T.copy()
 
 
 @functools.cache

@@ -8,8 +8,9 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .canvas import new_plot, new_rows, rank_axis, team_label
+from .canvas import new_plot, new_rows, plain, rank_axis, team_label
 
+_LETTERS_ACROSS = 135
 _HELPS, _HURTS = "tab:blue", "tab:orange"
 
 
@@ -48,6 +49,36 @@ def plot_sweep(title: str, p: np.ndarray, ranks: np.ndarray, labels: Sequence[st
     return figure
 
 
+def plot_leaders(
+    title: str,
+    seasons: Sequence[int],
+    leaders: Sequence[Sequence[tuple[float, str]]],
+    last_p: float,
+    best_p: np.ndarray,
+) -> Figure:
+    """A bar for each season, in a part for each (first p, leader)."""
+    figure, axes = new_rows(title, list(map(str, seasons)), width=10, row_height=0.34)
+    for row, spans in enumerate(leaders):
+        starts, names = zip(*spans, strict=True)
+        widths, teams = np.diff([*starts, last_p]), list(dict.fromkeys(names))
+        colours = [colormaps["Pastel1"]((teams.index(name) + 1) % 8) for name in names]
+        axes.barh(row, widths, 0.86, starts, color=colours, edgecolor="white")
+        letters = _LETTERS_ACROSS * widths / (widths.sum() or 1)
+        for start, width, name, room in zip(starts, widths, names, letters, strict=True):
+            if len(name) <= room:
+                axes.text(start + width / 2, row, plain(name), ha="center", size=8)
+            elif start == starts[-1]:  # there is room past the end of the bar
+                axes.text(last_p, row, f" {team_label(name)}", size=8)
+            elif room >= 4:
+                axes.text(start, row, plain(name[: int(room) - 2]) + "...", size=8)
+    marks = best_p, np.arange(len(seasons)) + 0.28
+    axes.plot(*marks, "^", color="black", ms=5, clip_on=False, label="fewest results contradicted")
+    axes.set(xlabel="p")
+    axes.grid(False)
+    figure.legend(loc="outside lower center", frameon=False)
+    return figure
+
+
 def plot_leverage(title: str, table: pl.DataFrame) -> Figure:
     pairs = table[:, ["loser", "winner"]].rows()
     labels = [f"if {team_label(loser)} beat {team_label(winner)}" for loser, winner in pairs]
@@ -66,12 +97,14 @@ def plot_explanation(title: str, table: pl.DataFrame) -> Figure:
         f"{verbs[result]} {team_label(opponent, f'rank {rank}' if rank else '')}"
         for result, opponent, rank in table[:, ["result", "opponent", "opponent_rank"]].rows()
     ]
-    figure, axes = _bar_plot(title, labels, "flow of votes")
+    figure, axes = _bar_plot(title, labels, "share of all voters")
     places = range(len(table))
-    axes.barh(places, table["won"], color=_HELPS, label="won")
-    axes.barh(places, -table["lost"], color=_HURTS, label="lost")
-    axes.plot(table["net"], places, "o", color="black", markersize=4, label="net")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    won = "won: the opponent's voters who side with this team"
+    lost = "lost: its own voters who side with the opponent, as a share 1 - p do even after a win"
+    axes.barh(places, table["won"], color=_HELPS, label=won)
+    axes.barh(places, -table["lost"], color=_HURTS, label=lost)
+    axes.plot(table["net"], places, "o", color="black", markersize=4, label="net: won less lost")
+    figure.legend(loc="outside lower center", frameon=False, fontsize=9)
     return figure
 
 

@@ -33,11 +33,16 @@ class Explanation(TeamReport):
     """
 
     @property
+    def heading(self) -> str:
+        return self.ranking.games.heading(f"The votes that {self.team} wins and loses")
+
+    @property
     def notes(self) -> tuple[str, ...]:
         unit = "step" if self.ranking.chain.clock == "step" else "unit of time"
         return (
             *super().notes,
             f"Won and lost are the share of all voters who come and go in a {unit}. "
+            "A win loses votes too, since a share 1 - p of the team's voters side with the loser. "
             "The rating settles where they balance, so a game with a positive net holds it up.",
         )
 
@@ -80,7 +85,7 @@ class Explanation(TeamReport):
         from fastrank.plots.sweeps import plot_explanation
 
         return plot_explanation(
-            self.title, self.for_reading(checks.whole("top", top, 1, MOST_ROWS))
+            self.caption, self.for_reading(checks.whole("top", top, 1, MOST_ROWS))
         )
 
 

@@ -44,6 +44,10 @@ class Leverage(TeamReport):
     ranks: np.ndarray
 
     @property
+    def heading(self) -> str:
+        return self.ranking.games.heading(f"The games that matter most to {self.team}")
+
+    @property
     def title(self) -> str:
         return f"If one game were reversed. {super().title}"
 
@@ -70,7 +74,7 @@ class Leverage(TeamReport):
         from fastrank.plots.sweeps import plot_leverage
 
         return plot_leverage(
-            self.title, self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS))
+            self.caption, self.to_polars().head(checks.whole("top", top, 1, MOST_ROWS))
         )
 
 

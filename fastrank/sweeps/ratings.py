@@ -15,18 +15,17 @@ from fastrank.kernels.core.ranks import row_ranks
 from fastrank.methods.curves import ACCURACY, Curves
 from fastrank.methods.walkers import net_order
 from fastrank.results.ranking import group_notes
-from fastrank.results.report import Report
-from fastrank.results.standings import unranked_status
+from fastrank.results.standings import contradicted, unranked_status
 from fastrank.solvers.chains.exact import LEAST_LOG, log_slack
 
-from .table import find_team
+from .table import Summarised, find_team
 
 _BLOCK = 2**16
 _SURELY_FITS = 2**27  # bytes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SweptRatings(Report):
+class SweptRatings(Summarised):
     """`ratings[p, team]` and `ranks[p, team]`, with teams in the order of `teams`."""
 
     games: Games
@@ -64,6 +63,23 @@ class SweptRatings(Report):
         ranks.flags.writeable = False
         return ranks
 
+    @cached_property
+    def contradicted(self) -> np.ndarray:
+        """At each p, how many of the `decided` games the lower-ranked team won."""
+        ranks = self.ranks
+        changed = np.append(True, (ranks[1:] != ranks[:-1]).any(axis=1))
+        rows, step = np.flatnonzero(changed), max(1, _BLOCK // len(self.games))
+        blocks = (ranks[rows[at : at + step]] for at in range(0, len(rows), step))
+        counts = np.concatenate([contradicted(self.games, block)[0] for block in blocks])
+        counts = counts[changed.cumsum() - 1]
+        counts.flags.writeable = False
+        return counts
+
+    @cached_property
+    def decided(self) -> int:
+        """The games between ranked teams that had a winner."""
+        return int(contradicted(self.games, self.ranks[0])[1])
+
     def _orders(self) -> Iterator[tuple[Any, np.ndarray, np.ndarray]]:
         """Rows, numbers that order the teams there, and the slack within which those tie."""
         if self.errors is None and (self.curves.last_place or self._underflows):
@@ -84,11 +100,17 @@ class SweptRatings(Report):
         return logs, log_slack(logs, ACCURACY)
 
     @property
+    def heading(self) -> str:
+        return self.games.heading("Rank against p")
+
+    @property
     def title(self) -> str:
+        return f"{self.grid_title}, {counted(len(self.games), 'game')}"
+
+    @property
+    def grid_title(self) -> str:
         span = f"{counted(len(self.p), 'value')} of p, {self.p.min():.10g} to {self.p.max():.10g}"
-        return (
-            f"{described(self.method, self.settings)}: {span}, {counted(len(self.games), 'game')}"
-        )
+        return f"{described(self.method, self.settings)}: {span}"
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from fastrank.base.errors import InputError
-from fastrank.base.frames import team_column
+from fastrank.base.frames import Frame, team_column
 from fastrank.base.wording import described, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.chain_ranking import ChainRanking
 from fastrank.methods.contract import Method, Options
 from fastrank.methods.walkers import random_walk
-from fastrank.results.report import Report
+from fastrank.results.report import Report, Table
+
+STYLES = dict.fromkeys(("p", "from_p", "to_p", "best_p"), ".10g") | {"share": ".3f"}
 
 
 def find_team(games: Games, team: Name) -> int:
@@ -41,6 +43,24 @@ def score_columns(games: Games, which: np.ndarray, home_first: np.ndarray) -> di
     scores = [None if np.isnan(a) else f"{a:g}-{b:g}" for a, b in points.T.tolist()]
     dates = {} if np.isnat(rows.date).all() else {"date": rows.date}
     return dates | sides | ({"score": pl.Series(scores, dtype=pl.String)} if any(scores) else {})
+
+
+class Summarised(Report):
+    """A result with too many rows to read, whose summary is shown in their place."""
+
+    formats = STYLES
+
+    def summary(self) -> Table:
+        raise NotImplementedError
+
+    def for_reading(self, top: int) -> Frame:
+        return self.summary().for_reading(top)
+
+    def _row_count(self) -> int:
+        return len(self.summary())
+
+    def _table(self, frame: Frame, title: str) -> Table:
+        return Table(frame, title, self.notes, STYLES, self.heading)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

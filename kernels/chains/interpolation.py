@@ -4,6 +4,8 @@ import numpy as np
 
 from ..core.jit import vector_kernel
 
+PIECE_DEGREE = 11
+
 
 @vector_kernel
 def chebyshev_basis(points: np.ndarray, terms: int) -> np.ndarray:
@@ -44,3 +46,19 @@ def combine(weights: np.ndarray, table: np.ndarray) -> np.ndarray:
                 one[column] += a0 * table[k, column]
                 two[column] += b0 * table[k, column]
     return sums[:count]
+
+
+@vector_kernel
+def piecewise(coefficients: np.ndarray, places: np.ndarray, out: np.ndarray) -> None:
+    """Fill `out[place, column]` from polynomials, as `coefficients[piece, power, column]`.
+
+    Piece k holds the places from k to k + 1, where its variable runs from -1 to 1.
+    """
+    for row in range(len(places)):
+        piece = min(max(int(places[row]), 0), len(coefficients) - 1)
+        x, terms, values = 2 * (places[row] - piece) - 1, coefficients[piece], out[row]
+        for column in range(len(values)):
+            value = terms[PIECE_DEGREE, column]
+            for power in range(PIECE_DEGREE - 1, -1, -1):
+                value = value * x + terms[power, column]
+            values[column] = value

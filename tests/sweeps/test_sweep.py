@@ -253,3 +253,11 @@ def test_2003_with_three_more_unbeaten_teams(season_2003):
     found = fr.sweep(games, p=np.arange(50, 100) / 100)
     assert found.rank("TCU").max() <= 11
     assert {found.rank(team)[-1] for team, _ in UNBEATEN} == {1, 2, 3}
+
+
+@pytest.mark.parametrize("load", [acc5, barbell, lambda: shapes.games_of(shapes.ladder(150))])
+def test_a_fine_grid_in_any_order_matches_exact_solves(load):
+    games, grid = load(), np.random.default_rng(0).uniform(0.3, 0.999, 30_000)
+    found = fr.sweep(games, p=grid)
+    exact = np.exp(found.curves.exact(grid[:300]))
+    np.testing.assert_allclose(found.ratings[:300], exact, rtol=3e-10, atol=1e-300)

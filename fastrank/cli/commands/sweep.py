@@ -27,8 +27,14 @@ def sweep(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="margin or half_life."),
     ] = None,
+    by_season: Annotated[
+        bool, typer.Option("--by-season", help="Rate each season on its own.")
+    ] = False,
+    fit: Annotated[
+        bool, typer.Option("--fit", help="The results that are contradicted at each p.")
+    ] = False,
     summary: Annotated[
-        bool, typer.Option("--summary", help="Best and worst ranks, in any format.")
+        bool, typer.Option("--summary", help="The default table, in any format.")
     ] = False,
     in_top: Annotated[
         int | None, typer.Option(metavar="K", min=1, help="Where each team is in the top K.")
@@ -48,15 +54,18 @@ def sweep(
 ) -> None:
     """Rank by random walkers at every p of a grid.
 
-    The table shows each team's best and worst rank. CSV, JSON and Parquet hold every p and team.
+    The table shows each team's best and worst rank; with --by-season, each season's leaders and
+    the p that contradicts the fewest results. CSV, JSON and Parquet hold every p and team.
     """
     import csv
 
     from fastrank.sweeps.ratings import require_room
     from fastrank.sweeps.table import find_team, vote_settings
 
-    if summary + (in_top is not None) + (swap is not None) > 1:
-        raise InputError("choose one of --summary, --in-top and --swap")
+    if summary + fit + (in_top is not None) + (swap is not None) > 1:
+        raise InputError("choose one of --summary, --fit, --in-top and --swap")
+    if by_season and (team or swap is not None):
+        raise InputError("--team and --swap are for one sweep; choose a season with --season")
     if team and sink.plot is None:
         raise InputError("--team chooses what --plot draws; add --plot FILE")
     pair = [] if swap is None else next(csv.reader([" ".join(swap.split())], skipinitialspace=True))
@@ -73,23 +82,25 @@ def sweep(
     grid = parse_grid("p", p, lambda count: require_room(count, len(games.teams)))
     if isinstance(grid, str):
         raise InputError(f"--p takes FROM:TO:COUNT or a list such as 0.6,0.9, not {p!r}")
-    result = fr.sweep(
+    result: Any = fr.sweep(  # type: ignore[call-overload]
         games,
         p=grid,
         method=method,
+        by_season=by_season,
         steps=None if steps is None else parse_count("--steps", steps),
         seed=seed,
         threads=threads,
         device=device,
         **vote_settings(options),
     )
-    report: Any = result
+    report = result
     if pair:
         report = result.swaps(*pair)
     elif in_top:
         report = result.in_top(in_top)
+    elif fit:
+        report = result.fit()
     elif summary:
         report = result.summary()
-    sink.emit(
-        report, (lambda: result.plot(teams=named)) if named else sink.drawing_top(result.plot)
-    )
+    draw = result.plot if by_season else sink.drawing_top(result.plot)
+    sink.emit(report, (lambda: result.plot(teams=named)) if named else draw)
