@@ -3,6 +3,7 @@ import functools
 import numpy as np
 
 import fastrank as fr
+from fastrank.benchmarks.peers import choix_means, decided_pairs
 from tests.leagues import acc5
 from tests.reference.bayes import dense
 
@@ -17,14 +18,10 @@ def whole_call(method, games, threads=1):
 def beside_choix(load):
     """The same probit model and prior. The peer fits one Gaussian, with no 401-bin posteriors."""
     games = load()
-    rows = games.played
-    pairs = np.where(rows.result == 1, [rows.home, rows.away], [rows.away, rows.home])
-    pairs = pairs.T[rows.result != 0.5].tolist()
+    pairs = decided_pairs(games)
 
     def peer():
-        import choix
-
-        return 13 * choix.ep_pairwise(len(games.teams), pairs, (13 / 14) ** 2, model="probit")[0]
+        return choix_means(len(games.teams), pairs, 14, 13)
 
     def agree(ours, means):
         assert np.abs(ours[2].values - means).max() < 0.3

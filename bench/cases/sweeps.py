@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 import fastrank as fr
+from fastrank.benchmarks.peers import eigen_sweep, win_matrix
 
 from ..harness import Sides, case, data, fresh, real_season
 
@@ -76,7 +77,7 @@ def large_solve():
     games = fr.synthetic(100_000)
 
     def peer():
-        return iterated(generator(sparse_wins(games), 0.75), np.ones(len(games.teams)))
+        return iterated(generator(win_matrix(games), 0.75), np.ones(len(games.teams)))
 
     return Sides(lambda: fr.random_walk(fresh(games)).values, peer, agree=close)
 
@@ -90,14 +91,6 @@ def iterated(balance, start):
     return shares / shares.sum()
 
 
-def sparse_wins(games):
-    from scipy.sparse import csr_array
-
-    rows = games.played
-    cells = np.append(rows.home, rows.away), np.append(rows.away, rows.home)
-    return csr_array((np.append(rows.result, 1 - rows.result), cells))
-
-
 def generator(won, p):
     """The matrix D of D v = 0, dense or sparse as `won` is."""
     rates = p * won + (1 - p) * won.T
@@ -106,17 +99,6 @@ def generator(won, p):
     from scipy.sparse import diags_array
 
     return rates - diags_array(rates.sum(axis=0))
-
-
-def eigen_sweep(games, grid):
-    """D is linear in p, so one eigendecomposition solves it at every p."""
-    won = wins(games)
-    middle, slope = generator(won, 0.75), generator(won, 1) - generator(won, 0)
-    middle[-1], slope[-1] = 1, 0  # the shares sum to 1
-    inverse = np.linalg.inv(middle)
-    values, vectors = np.linalg.eig(inverse @ slope)
-    weights = np.linalg.solve(vectors, inverse[:, -1])
-    return ((weights / (1 + np.outer(grid - 0.75, values))) @ vectors.T).real
 
 
 def sweep(load):
@@ -163,7 +145,7 @@ def best_fit():
 @case("1,001 values of p from 0.6 to 0.9, 10,000 teams", peer="SciPy bicgstab, each from the last")
 def large_sweep():
     games, grid = fr.synthetic(10_000), np.linspace(0.6, 0.9, 1001)
-    won = sparse_wins(games)
+    won = win_matrix(games)
     base, slope = generator(won, 0), generator(won, 1) - generator(won, 0)
     first = [fr.random_walk(games, p=p).values for p in grid[497:500]]
 
