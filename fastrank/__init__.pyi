@@ -45,6 +45,7 @@ from .sweeps.explain import explain as explain
 from .sweeps.leverage import Leverage as Leverage
 from .sweeps.leverage import leverage as leverage
 from .sweeps.result import Sweep as Sweep
+from .sweeps.seasons import SeasonSweeps as SeasonSweeps
 from .sweeps.sweep import sweep as sweep
 from .walkers import Simulation as Simulation
 from .walkers import simulate as simulate
