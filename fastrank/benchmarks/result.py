@@ -91,4 +91,4 @@ class Benchmark(Report):
         """Each job's speed against the threads, with a line for each league."""
         from fastrank.plots.benchmarks import plot_speeds
 
-        return plot_speeds(self.caption, self.to_polars().to_dicts())
+        return plot_speeds(self.heading, self.title, self.to_polars().to_dicts())

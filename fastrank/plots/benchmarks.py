@@ -1,6 +1,7 @@
 """Speeds against threads and league size."""
 
 import itertools
+import textwrap
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
@@ -11,12 +12,14 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullLocator
 from .canvas import new_panels
 
 
-def plot_speeds(title: str, rows: Sequence[Mapping[str, Any]]) -> Figure:
+def plot_speeds(heading: str, machine: str, rows: Sequence[Mapping[str, Any]]) -> Figure:
     """A panel for each job, a line for each league, and a cross for each peer."""
     jobs = {job: list(its) for job, its in itertools.groupby(rows, itemgetter("job"))}
     sizes = sorted({row["teams"] for row in rows})
     counts = sorted({row["threads"] for row in rows})
-    figure, panels = new_panels(title, len(jobs), width=3 + 2.4 * len(jobs), height=4.8)
+    width = 3 + 2.4 * len(jobs)
+    figure, panels = new_panels(heading, len(jobs), width, height=4.8)
+    figure.supxlabel(textwrap.fill(machine, int(width * 15)), fontsize=7.5, color="0.4")
     for axes, (job, its) in zip(panels, jobs.items(), strict=True):
         for teams, league in itertools.groupby(its, itemgetter("teams")):
             line, colour = list(league), f"C{sizes.index(teams)}"

@@ -55,12 +55,13 @@ class Plot(Figure):
 
 
 def new_plot(title: str, width: float = 8, height: float = 6) -> tuple[Figure, Axes]:
+    """A second line of `title` is set in small type."""
     figure, (axes,) = new_panels(title, 1, width, height)
     return figure, axes
 
 
 def new_panels(title: str, count: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
-    """Axes side by side. A second line of `title` is set in small type."""
+    """As `new_plot`, with axes side by side."""
     figure = Plot(figsize=(width, height), dpi=120, layout="constrained")
     panels = list(figure.subplots(1, count, squeeze=False)[0])
     heading, _, details = title.partition("\n")
