@@ -48,3 +48,20 @@ def pytest_runtest_setup(item):
             require_gpu()
         except ValueError:
             pytest.skip("needs a CUDA device")
+
+
+@pytest.fixture
+def on_workers(monkeypatch):
+    """Every chunk of Python goes to a worker process. This lists them."""
+    from fastrank.running import processes
+
+    sent = []
+
+    def send(crew, shared, chunk):
+        sent.append(chunk)
+        return crew._on_a_worker(shared, chunk)
+
+    monkeypatch.setattr(processes._Crew, "_run", send)
+    monkeypatch.setattr(processes, "_CALLS_TO_REPAY", 0)
+    monkeypatch.setattr(processes, "_CALLS_TO_REPAY_FRESH", 0)
+    return sent

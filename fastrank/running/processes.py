@@ -1,13 +1,16 @@
 """Chunks that are mostly Python, which threads cannot run side by side, on worker processes."""
 
 import contextlib
+import functools
 import multiprocessing
 import os
 import pickle
+import queue
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 from typing import Any
 
@@ -18,8 +21,10 @@ from .queueing import in_order
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 _WATCH_SECONDS = 0.2
-# Ratings of a season, at a millisecond each. A worker takes over a second to load its libraries.
-_CALLS_TO_REPAY = 4000
+# In ratings of a season, at a millisecond each. A worker takes over a second to load its libraries,
+# which one that stays for later runs repays sooner.
+_CALLS_TO_REPAY, _CALLS_TO_REPAY_FRESH = 250, 4000
+_CHUNKS_A_WORKER = 2  # the second is on its way while the first runs
 
 
 def run_python_chunks(
@@ -31,37 +36,84 @@ def run_python_chunks(
     fresh: bool,
     threads: int | None,
     client: Any,
+    warm_up: Callable[[], object] = os.getpid,
 ) -> Iterator[Result]:
-    """`run_chunks`, on processes if the chunks make enough `calls` of methods between them.
+    """`run_chunks`, with worker processes if the chunks make enough `calls` of methods.
 
-    `fresh` starts new workers, since old ones remember a user's modules as they once were.
+    This process takes chunks from the start, and each worker once it has run `warm_up`, so no run
+    waits for a worker to load. `fresh` starts new workers, since old ones remember a user's modules
+    as they once were.
     """
     count = thread_count(threads)
     # A worker of the user's own pool has its share of the cores, and may not have children.
-    stay = client is not None or count == 1 or multiprocessing.parent_process() is not None
-    if stay or calls < _CALLS_TO_REPAY:
+    if client is not None or count == 1 or multiprocessing.parent_process() is not None:
         yield from run_chunks(work, shared, chunks, threads=threads, client=client)
-        return
-    import loky  # its workers need no `if __name__ == "__main__"` guard, and leave when idle
+    elif calls < (_CALLS_TO_REPAY_FRESH if fresh else _CALLS_TO_REPAY):
+        yield from run_chunks(work, shared, chunks, threads=1)
+    else:
+        crew = _Crew(work, min(count - 1, 2 + int(calls / 1000)), fresh, warm_up)
+        yield from crew.results(shared, chunks)
 
-    workers = min(count, 2 + int(calls / 1000))
-    pool = loky.get_reusable_executor(
-        workers,
-        env=_ONE_THREAD,
-        initializer=_serve,
-        initargs=(os.getpid(),),
-        reuse=False if fresh else "auto",
-    )
-    try:
-        yield from in_order(lambda chunk: pool.submit(work, shared, chunk), chunks, 2 * workers)
-    except loky.BrokenProcessPool:
-        raise InputError(
-            "a worker process was killed, perhaps for memory; use fewer threads"
-        ) from None
-    except pickle.PicklingError:
-        raise InputError(
-            "a method holds something that cannot be sent to a worker; use threads=1"
-        ) from None
+
+class _Crew:
+    """Gives each chunk to whichever is free first: this process, or a worker."""
+
+    def __init__(
+        self, work: Callable[..., Any], workers: int, fresh: bool, warm_up: Callable[[], object]
+    ) -> None:
+        import loky  # its workers need no `if __name__ == "__main__"` guard, and leave when idle
+
+        self._work, self._free = work, queue.SimpleQueue[Callable[..., Any]]()
+        self._pool = loky.get_reusable_executor(
+            workers,
+            env=_ONE_THREAD,
+            initializer=_serve,
+            initargs=(os.getpid(),),
+            reuse=False if fresh else "auto",
+        )
+        self._free.put(work)
+        for _ in range(workers):
+            self._pool.submit(warm_up).add_done_callback(self._enlist)
+        self._lanes, self._stopped = 1 + _CHUNKS_A_WORKER * workers, False
+        _dismiss_at_exit(self._pool)
+
+    def results(self, shared: Any, chunks: Iterable[Any]) -> Iterator[Any]:
+        lanes = ThreadPoolExecutor(self._lanes, thread_name_prefix="fastrank")
+        try:
+            run = functools.partial(self._run, shared)
+            yield from in_order(lambda chunk: lanes.submit(run, chunk), chunks, 2 * self._lanes)
+        finally:
+            self._stopped = True
+            lanes.shutdown(cancel_futures=True)
+
+    def _enlist(self, _: object) -> None:
+        for _ in range(_CHUNKS_A_WORKER):
+            self._free.put(self._on_a_worker)
+
+    def _run(self, shared: Any, chunk: Any) -> Any:
+        runner = self._free.get()
+        try:
+            return None if self._stopped else runner(shared, chunk)
+        finally:
+            self._free.put(runner)
+
+    def _on_a_worker(self, shared: Any, chunk: Any) -> Any:
+        import loky
+
+        try:
+            return self._pool.submit(self._work, shared, chunk).result()
+        except loky.BrokenProcessPool:
+            raise InputError(
+                "a worker process was killed, perhaps for memory; use fewer threads"
+            ) from None
+        except pickle.PicklingError:  # a user's method holds something that cannot be sent
+            return self._work(shared, chunk)
+
+
+@functools.cache
+def _dismiss_at_exit(pool: Any) -> None:
+    """Ahead of loky's own hook, which would wait for a worker that is still loading."""
+    threading._register_atexit(pool.shutdown, kill_workers=True)  # type: ignore[attr-defined]
 
 
 def send_by_value(module: ModuleType | None) -> None:

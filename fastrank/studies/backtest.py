@@ -3,30 +3,28 @@
 import itertools
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import FastrankError, InputError
+from fastrank.running.chunks import run_chunks, thread_count
 from fastrank.running.processes import run_python_chunks
 from fastrank.running.progress import progress_bar
 
-from .entrants import Candidate, Contender
+from .entrants import Candidate, Contender, rehearse
 from .folds import Design
 from .predictions import Predictions, predict
 from .scores import Scores
 from .seasons import Seasons
 from .store import Store
-from .trials import Outcome, Piece, Trial, trials
+from .trials import Outcome, Piece, Setting, Trial, trials
 
-Work = Callable[["Setting", Trial], Piece]
+Work = Callable[[Setting, Trial], Piece]
 
-
-class Setting(NamedTuple):
-    """What all the trials of a study share."""
-
-    design: Design
-    three_way: bool  # draws are common, and scored as an outcome of their own
+_USUAL_SEASON = 1500  # up to so many games, a rating takes about a millisecond
+_LARGE_SEASON = 20_000  # from so many games on, kernels take most of the time, and threads will do
 
 
 class Pass:
@@ -90,7 +88,7 @@ class Backtest:
         return {year: Predictions.of(pieces) for year, pieces in done}
 
     def score(self, contenders: Sequence[Contender], predictions: dict[int, Predictions]) -> Pass:
-        design, three_way = self.setting
+        design, three_way, _ = self.setting
         found = Pass(contenders, design.slots)
         found.predictions = predictions
         for year, each in predictions.items():
@@ -110,21 +108,8 @@ class Backtest:
 
         `cuts` is about how often `work` rates a season, if not as the design has it.
         """
-
-        def every_trial() -> Iterator[Trial]:
-            return (trial for year in years for trial in trials(self.seasons, year, candidates))
-
-        def run(chunks: Iterable[Trial], cost: float) -> Generator[Outcome, None, None]:
-            yield from run_python_chunks(
-                _attempt,
-                (work, self.setting),
-                chunks,
-                calls=cost * (cuts or self.design.cuts),
-                fresh=any(candidate.method.is_users for candidate in candidates),
-                threads=self.threads,
-                client=client,
-            )
-
+        every_trial = partial(trials, self.seasons, years, candidates)
+        run = partial(self._run, work, candidates, len(years), cuts or self.design.cuts, client)
         done: Iterator[Outcome]
         if self.store is None:
             done = run(every_trial(), len(years) * sum(candidate.cost for candidate in candidates))
@@ -143,6 +128,35 @@ class Backtest:
                     yield year, pieces
         require_a_season(years, skipped)
 
+    def _run(
+        self,
+        work: Work,
+        candidates: Sequence[Candidate],
+        seasons: int,
+        cuts: int,
+        client: Any,
+        chunks: Iterable[Trial],
+        cost: float,
+    ) -> Generator[Outcome, None, None]:
+        methods = list(dict.fromkeys(candidate.method for candidate in candidates))
+        own = [method for method in methods if not method.is_users]
+        size = len(self.seasons.rows) / len(self.seasons.years)
+        if size >= _LARGE_SEASON and own == methods and client is None:
+            spare = -(-thread_count(self.threads) // (seasons * len(candidates)))
+            shared = work, self.setting._replace(threads=spare)
+            yield from run_chunks(_attempt, shared, chunks, threads=self.threads)
+        else:
+            yield from run_python_chunks(
+                _attempt,
+                (work, self.setting),
+                chunks,
+                calls=cost * cuts * max(size / _USUAL_SEASON, 1),
+                fresh=own != methods,
+                threads=self.threads,
+                client=client,
+                warm_up=partial(rehearse, own),
+            )
+
 
 def require_a_season(years: Sequence[int], skipped: dict[int, str]) -> None:
     if all(year in skipped for year in years):
@@ -159,9 +173,9 @@ def _attempt(shared: tuple[Work, Setting], trial: Trial) -> Outcome:
 
 
 def _predictions(setting: Setting, trial: Trial) -> Piece:
-    return predict(setting.design, trial).piece()
+    return predict(setting, trial).piece()
 
 
 def _scores(setting: Setting, trial: Trial) -> Piece:
-    design, three_way = setting
-    return Scores.of(predict(design, trial), trial.season.rows, design.slots, three_way)._asdict()
+    found, rows = predict(setting, trial), trial.season.rows
+    return Scores.of(found, rows, setting.design.slots, setting.three_way)._asdict()

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,7 +49,7 @@ class Candidate(Contender):
     def cost(self) -> float:
         """In calls of a compiled method. A curve shares its work, and plain Python is slower."""
         if self.method.curve and self.method.curve.option in self.varied:
-            return 0.004
+            return 0.005
         return 10 if self.method.is_users or self.method.carries_state else 1
 
 
@@ -118,6 +118,13 @@ def _values(method: Method, name: str, value: Any) -> list[Any]:
     if isinstance(method.defaults.get(name), tuple) and np.isscalar(values[0]):
         return [tuple(values)]
     return [each.item() if isinstance(each, np.generic) else each for each in values]
+
+
+def rehearse(methods: Iterable[Method]) -> None:
+    """Load what these methods need, by rating a tiny league."""
+    league, sides = synthetic(teams=6, games_per_team=5), np.arange(3)[:, None]
+    for method in methods:
+        method.run(league).odds.chance(*sides)
 
 
 def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]) -> None:

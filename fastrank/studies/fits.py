@@ -12,12 +12,12 @@ from fastrank.methods.curves import ACCURACY
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import contradicted, standings
 
-from .backtest import Backtest, Setting
+from .backtest import Backtest
 from .entrants import Candidate
 from .folds import Fold
-from .raters import along_curve, rater_of
+from .raters import rater_of
 from .tables import labels
-from .trials import Piece, Trial
+from .trials import Piece, Setting, Trial
 
 
 def contradiction_table(
@@ -59,7 +59,7 @@ def _contradictions(_: Setting, trial: Trial) -> Piece:
     season = trial.season
     season.require_games()
     if trial.swept:
-        rated, strengths = along_curve(trial, season)
+        rated, strengths = trial.curve()(season)
         slack = np.full(len(rated.teams), ACCURACY / 2)
         each = (standings(rated, values, slack, by_group=True) for values in strengths)
         ranks = [standing.ranks_by_node(len(slack)) for standing in each]

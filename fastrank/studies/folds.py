@@ -1,5 +1,6 @@
 """Each season, cut into the games that are known and the games to predict from them."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -131,6 +132,13 @@ class Design:
             spellings = [f"{year:04}-{cutoff}" for year in years] if len(cutoff) == 5 else [cutoff]
             days = np.array(spellings, "datetime64[D]")
             yield from ((slot, day) for day in days[(first <= days) & (days <= last)][:1])
+
+
+def merged(folds: Iterable[Fold]) -> Iterator[Fold]:
+    """One fold for each run of those that rate the same games from scratch."""
+    for _, (first, *rest) in itertools.groupby(folds, lambda fold: fold.known):
+        unseen = np.concatenate([first.unseen, *(fold.unseen for fold in rest)])
+        yield replace(first, unseen=unseen) if rest else first
 
 
 def has_order_alone(season: Games) -> bool:

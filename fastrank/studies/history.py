@@ -1,22 +1,23 @@
 """The ratings themselves, at every cut-off and at the end of every season."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Frame, frame_of, optional_column, stacked, team_column
-from fastrank.games import Games
 from fastrank.games.field import POOLED_NAME
 from fastrank.results.ranking import Ranking
+from fastrank.running.chunks import run_chunks
 
-from .backtest import Backtest, Setting
+from .backtest import Backtest
 from .entrants import Candidate
-from .folds import Fold
+from .folds import Fold, merged
 from .raters import rater_of
 from .tables import labels, named
-from .trials import Piece, Trial
+from .trials import Piece, Setting, Trial
 
 MAX_ROWS = 100_000_000
 
@@ -54,42 +55,37 @@ def _ratings(setting: Setting, trial: Trial) -> Piece:
     season = trial.season
     season.require_games()
     raters = [rater_of(candidate, trial) for candidate in trial.candidates]
-    parts: list[list[Piece]] = [[] for _ in raters]
     places = {name: place for place, name in enumerate(season.names)}
-    for fold in _moments(setting, season):
+
+    def job(_: None, fold: Fold) -> list[Piece]:
         rows = fold.known.rows
         about = {
             "week": int(rows.week.max()),
             "date": rows.date.max(),
             "final": fold.known is season,
         }
-        for number, rater in enumerate(raters):
-            ranking = rater.ranking(fold)
-            assert ranking is not None
-            part = _standing(ranking, places)
-            every = about | {"candidate": trial.first + number}
-            size = len(part["team"])
-            parts[number].append(part | {k: np.full(size, value) for k, value in every.items()})
-    ordered = [part for own in parts for part in own]
-    return {name: np.concatenate([part[name] for part in ordered]) for name in ordered[0]}
+        return [
+            _standing(rater.ranking(fold), places, about | {"candidate": number})
+            for number, rater in enumerate(raters, trial.first)
+        ]
+
+    folds = (
+        each for each in merged(setting.design.folds(season)) if 0 < len(each.known) < len(season)
+    )
+    moments = itertools.chain(folds, [Fold.at_the_end(season)])
+    done = run_chunks(job, None, moments, threads=setting.threads_for(trial))
+    parts = [part for own in zip(*done, strict=True) for part in own]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _moments(setting: Setting, season: Games) -> Iterator[Fold]:
-    last = None
-    for fold in setting.design.folds(season):
-        if fold.known is not last and 0 < len(fold.known) < len(season):
-            yield fold
-        last = fold.known
-    yield Fold.at_the_end(season)
-
-
-def _standing(ranking: Ranking, places: dict[Any, int]) -> Piece:
+def _standing(ranking: Ranking | None, places: dict[Any, int], about: dict[str, Any]) -> Piece:
     """The teams of this season, by their `places` among its names. The pool is -1."""
+    assert ranking is not None
     games, gone = ranking.games, -2
     team = np.array([places.get(name, gone) for name in games.teams])
     team[len(team) - games.field.pooled :] = -1
     team = ranking.arranged(team, gone)
-    columns = {"team": team, "rating": ranking.ratings, "rank": ranking.ranks}
-    return {
-        name: each[team != gone] for name, each in (columns | {"group": ranking.groups}).items()
-    }
+    shown = np.flatnonzero(team != gone)
+    own = {"team": team, "rating": ranking.ratings, "rank": ranking.ranks, "group": ranking.groups}
+    piece = {name: column[shown] for name, column in own.items()}
+    return piece | {name: np.full(len(shown), value) for name, value in about.items()}

@@ -31,11 +31,15 @@ def rater_of(candidate: Candidate, trial: Trial) -> "Rater":
 
 def outlook(odds: Odds, games: Games, which: np.ndarray) -> Outlook:
     """For these of `games.rows`, from odds among `games.names`."""
-    rows = games.rows
-    sides = rows.home[which], rows.away[which], 1 - rows.neutral[which]
+    sides = sides_of(games, which)
     chance = odds.chance(*sides)
     margin = odds.gap(*sides) if odds.in_points else np.full_like(chance, np.nan)
-    return np.stack([chance, odds.draw(*sides), margin])
+    return np.array([chance, odds.draw(*sides), margin])
+
+
+def sides_of(games: Games, which: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rows = games.rows
+    return rows.home[which], rows.away[which], 1.0 - rows.neutral[which]
 
 
 def opening_odds(trial: Trial, odds: Odds | None = None) -> Odds:
@@ -44,24 +48,12 @@ def opening_odds(trial: Trial, odds: Odds | None = None) -> Odds:
     return replace(odds, close_draws=trial.draw_share, blind_draws=0.0)
 
 
-def along_curve(trial: Trial, games: Games) -> tuple[Games, np.ndarray]:
-    """For a swept trial: the games as they are rated, and strengths[candidate, team]."""
-    method = trial.candidates[0].method
-    assert method.curve is not None
-    settings, option = method.settings(trial.candidates[0].options), method.curve.option
-    del settings[option]
-    values = [candidate.options[option] for candidate in trial.candidates]
-    return method.curve.strengths(games, values, **settings)
-
-
 class Rater:
     """Rates the known games of one season from scratch."""
 
     def __init__(self, candidate: Candidate, trial: Trial) -> None:
         self.candidate, self.trial = candidate, trial
         self.options: dict[str, Any] = dict(candidate.options)
-        self._known: Games | None = None
-        self._ranking: Ranking | None = None
         if "threads" in candidate.method.options:
             self.options.setdefault("threads", 1)  # the study's own chunks fill the cores
         if candidate.carries_over:
@@ -71,11 +63,7 @@ class Rater:
 
     def ranking(self, fold: Fold) -> Ranking | None:
         """None if no game is known."""
-        if fold.known is not self._known:
-            self._known, self._ranking = fold.known, None
-            if len(fold.known):
-                self._ranking = self._rate(fold.known)
-        return self._ranking
+        return self._rate(fold.known) if len(fold.known) else None
 
     def predict(self, fold: Fold) -> Outlook:
         known, odds = fold.known, None
@@ -106,6 +94,8 @@ class Carrier(Rater):
         self._past, self._before = past, len(past.rows) - len(trial.season.rows)
         self._taken, self._fitted = np.zeros(len(past.rows), bool), 0
         self._last_day = np.datetime64("NaT", "D")
+        self._known: Games | None = None
+        self._ranking: Ranking | None = None
 
     def ranking(self, fold: Fold) -> Ranking | None:
         update = getattr(self._ranking, "update", None)

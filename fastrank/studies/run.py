@@ -12,7 +12,7 @@ from fastrank.methods.contract import Options, require_games
 from fastrank.methods.registry import Methods
 from fastrank.running.chunks import Cluster, connected
 
-from .backtest import Backtest, Setting
+from .backtest import Backtest
 from .entrants import Candidate, candidates_of
 from .folds import Design
 from .history import history
@@ -21,6 +21,7 @@ from .rival_tables import RivalSource
 from .rivals import Rival, rivals_of, with_rivals
 from .seasons import Seasons
 from .store import Store
+from .trials import Setting
 
 
 def study(

@@ -1,7 +1,7 @@
 """A chunk of a study: some candidates, and one season."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from fastrank.games import Games
 
 from .entrants import Candidate
+from .folds import Design
 from .seasons import Seasons
 
 Piece = dict[str, np.ndarray]  # what a trial gives back: columns of one length
@@ -31,6 +32,26 @@ class Trial:
     candidates: Sequence[Candidate]
     swept: bool  # they differ only in the option of their method's curve
 
+    def curve(self) -> Callable[[Games], tuple[Games, np.ndarray]]:
+        """If swept: from games to those as they are rated, and strengths[candidate, team]."""
+        method = self.candidates[0].method
+        assert method.curve is not None
+        settings, (option, strengths) = method.settings(self.candidates[0].options), method.curve
+        del settings[option]
+        values = np.array([candidate.options[option] for candidate in self.candidates])
+        return lambda games: strengths(games, values, **settings)
+
+
+class Setting(NamedTuple):
+    """What all the trials of a study share."""
+
+    design: Design
+    three_way: bool  # draws are common, and scored as an outcome of their own
+    threads: int = 1  # for each trial's own folds
+
+    def threads_for(self, trial: Trial) -> int:
+        return self.threads if trial.past is None else 1
+
 
 class Outcome(NamedTuple):
     year: int
@@ -38,19 +59,29 @@ class Outcome(NamedTuple):
     piece: Piece | str  # or why there is none
 
 
-def trials(seasons: Seasons, year: int, candidates: Sequence[Candidate]) -> Iterator[Trial]:
+def trials(
+    seasons: Seasons, years: Sequence[int], candidates: Sequence[Candidate]
+) -> Iterator[Trial]:
+    runs = _runs(candidates)
+    return (trial for year in years for trial in _trials_of(seasons, year, candidates, runs))
+
+
+def _trials_of(
+    seasons: Seasons, year: int, candidates: Sequence[Candidate], runs: list[tuple[str, int]]
+) -> Iterator[Trial]:
     season, back = seasons[year], range(year - 1, year - 1 - EARLIER_SEASONS, -1)
     before = list(itertools.takewhile(seasons.years.__contains__, back))[::-1]
     draw_share = seasons.draw_share(before[-1:])
-    for first, count, swept in _groups(candidates, season):
+    for first, count, swept in _groups(runs, len(season.rows)):
         group = candidates[first : first + count]
-        earlier = tuple(seasons[y] for y in before) if any(c.carries_over for c in group) else ()
+        carry_over = not swept and any(candidate.carries_over for candidate in group)
+        earlier = tuple(seasons[each] for each in before if carry_over)
         past = seasons.through(year) if group[0].method.carries_state else None
         yield Trial(year, season, earlier, past, draw_share, first, group, swept)
 
 
-def _groups(candidates: Sequence[Candidate], season: Games) -> Iterator[tuple[int, int, bool]]:
-    """Runs of candidates that are worth doing together, and small enough for one chunk.
+def _runs(candidates: Sequence[Candidate]) -> list[tuple[str, int]]:
+    """The kind and length of each run of candidates that are worth doing together.
 
     Methods that rate one season share its cuts and their replays. The others go alone.
     """
@@ -61,7 +92,12 @@ def _groups(candidates: Sequence[Candidate], season: Games) -> Iterator[tuple[in
         if runs and kind == runs[-1][0] == "shared":
             count += runs.pop()[1]
         runs.append((kind, count))
-    size, first = len(season.rows), 0
+    return runs
+
+
+def _groups(runs: list[tuple[str, int]], size: int) -> Iterator[tuple[int, int, bool]]:
+    """The runs in parts that suit a season of this size: start, length, and whether swept."""
+    first = 0
     for kind, count in runs:
         most = {"alone": 1, "shared": _CHUNK_GAMES // size, "swept": _SWEPT_CELLS // size}[
             kind

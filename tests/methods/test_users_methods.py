@@ -10,7 +10,6 @@ import polars as pl
 import pytest
 
 import fastrank as fr
-from fastrank.running import processes
 from tests.leagues import league, seasons
 
 GAMES = fr.synthetic(12, 8)
@@ -69,8 +68,7 @@ def mine(games):
 """
 
 
-def test_workers_run_the_newest_definition(tmp_path, monkeypatch):
-    monkeypatch.setattr(processes, "_CALLS_TO_REPAY", 0)
+def test_workers_run_the_newest_definition(tmp_path, monkeypatch, on_workers):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(tmp_path)
     losses = []

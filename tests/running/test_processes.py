@@ -33,3 +33,31 @@ def test_no_worker_outlives_a_killed_run_or_holds_its_output_open(how):
                 child.terminate()
     assert len(children) >= 2
     assert run.returncode == -how and "Traceback" not in errors
+
+
+SHARED = """
+import functools, os, sys, threading, time
+from fastrank.running.processes import run_python_chunks
+
+def work(held, chunk):
+    time.sleep(0.02)
+    return chunk, os.getpid()
+
+def run(held, count, **options):
+    options |= {"calls": 1e6, "fresh": False, "threads": 2, "client": None}
+    return run_python_chunks(work, held, range(count), **options)
+
+seen = set()
+for place, (chunk, pid) in enumerate(run(None, 10**5)):
+    assert chunk == place
+    if len(seen := seen | {pid}) == 2:
+        break
+assert os.getpid() in seen
+assert {pid for _, pid in run(threading.Lock(), 20)} == {os.getpid()}
+assert len(list(run(None, 5, warm_up=functools.partial(time.sleep, 1000)))) == 5
+"""
+
+
+def test_the_caller_shares_the_chunks_and_never_waits_for_a_worker_to_load():
+    done = subprocess.run([sys.executable, "-c", SHARED], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")

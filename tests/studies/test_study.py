@@ -2,7 +2,6 @@ import datetime
 import io
 import tracemalloc
 
-import loky
 import numpy as np
 import polars as pl
 import pytest
@@ -10,8 +9,7 @@ from polars.testing import assert_frame_equal
 
 import fastrank as fr
 from fastrank.methods.registry import all_methods
-from fastrank.running import processes
-from fastrank.studies import trials
+from fastrank.studies import backtest, trials
 from tests.leagues import league, seasons
 from tests.reference import studies as reference
 
@@ -192,16 +190,17 @@ def test_threads_change_nothing(games):
     assert one.equals(three)
 
 
-def test_worker_processes_change_nothing(games, monkeypatch):
-    options = {"methods": ["keener", *CARRIED], "grid": {"half_life": [30, 60]}}
+def test_worker_processes_change_nothing(games, on_workers):
+    options = {"methods": ["keener", "elo", *CARRIED], "grid": {"half_life": [30, 60]}}
     local = fr.study(games, threads=1, **options).grid(by_season=True)
-    monkeypatch.setattr(processes, "_CALLS_TO_REPAY", 0)
     assert fr.study(games, threads=2, **options).grid(by_season=True).equals(local)
-    assert (
-        loky.get_reusable_executor(2, reuse=True)
-        .submit(eval, "'fastrank' in __import__('sys').modules")
-        .result()
-    )
+    assert on_workers
+
+
+def test_a_large_seasons_weeks_share_the_threads(games, monkeypatch):
+    monkeypatch.setattr(backtest, "_LARGE_SEASON", 1)
+    one, three = (fr.study(games, seasons=2002, threads=count) for count in (1, 3))
+    assert one.predictions().equals(three.predictions()) and one.ratings().equals(three.ratings())
 
 
 def test_working_memory_does_not_grow_with_the_seasons():
