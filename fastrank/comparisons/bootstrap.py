@@ -13,7 +13,7 @@ from fastrank.methods.contract import Method, Reweigher
 from fastrank.results.ranking import Ranking
 
 from .doubt import Doubt, spread_of
-from .sampling import Sampler, Sampling
+from .sampling import Sampler, Sampling, turns
 
 _Rate = Callable[[Rows], np.ndarray]
 
@@ -52,24 +52,27 @@ def _resampler(method: Method, ranking: Ranking) -> tuple[Sampler, Games]:
 
     if method.reweigher is not None:
         quick = method.reweigher(ranking, compact)
-        return functools.partial(_by_weights, rate, quick, compact), compact
+        return _by_weights(rate, quick, compact), compact
     if not method.takes_weights or (method.is_users and not _heeds_weights(rate, games.played)):
         return functools.partial(_by_rows, rate, games), games
     if compact is not games and (
         method.ordered or not _alike(rate(_weighted(compact.played, _NUDGE)), ranking.strengths)
     ):
         compact = games
-    return functools.partial(_by_weights, rate, None, compact), compact
+    return _by_weights(rate, None, compact), compact
 
 
-def _by_weights(
-    rate: _Rate, quick: Reweigher | None, games: Games, rng: np.random.Generator, count: int
-) -> np.ndarray:
+def _by_weights(rate: _Rate, quick: Reweigher | None, games: Games) -> Sampler:
     """Each game gets a random weight, which keeps every team and every link."""
-    factors = random_factors(games.counts, rng.bit_generator.random_raw(len(games)), count)
-    if quick is not None and (found := quick(factors)) is not None:
-        return found
-    return np.array([rate(_weighted(games.played, each)) for each in factors.T])
+    turn = turns(games)
+
+    def draw(rng: np.random.Generator, count: int) -> np.ndarray:
+        factors = random_factors(games.counts, rng.bit_generator.random_raw(len(turn))[turn], count)
+        if quick is not None and (found := quick(factors)) is not None:
+            return found
+        return np.array([rate(_weighted(games.played, each)) for each in factors.T])
+
+    return draw
 
 
 def _by_rows(rate: _Rate, games: Games, rng: np.random.Generator, count: int) -> np.ndarray:

@@ -11,7 +11,7 @@ from fastrank.solvers.laplacian import Laplacian
 from fastrank.solvers.margins import Belief, fit_margins
 from fastrank.solvers.pairs import by_pair, centred, group_sums
 
-from .sampling import Sampler
+from .sampling import Sampler, turns
 
 _PROBES = (4, 4, 32)  # exact draws in each round of fitting
 _GUESS_TEAMS = 3.0  # what the first guess at the spread counts for
@@ -87,15 +87,16 @@ def _variances(
 
     A team's own part is exact. Its opponents' part is the mean square over a few exact draws.
     """
-    size, root = len(section), np.sqrt(weight)
+    rows, size, turn = games.played, len(section), turns(games)
+    root = np.sqrt(weight) * np.sign(rows.home - rows.away)
     system = Laplacian(games, by_pair(games, weight, weight), np.full(size, pull))
     precision = games.totals(weight, weight) + pull
     members = np.bincount(section)[section]
     others, variance = np.maximum(members - 1, 1), 1 / precision
     for _ in range(probes):
-        luck = root * rng.standard_normal(len(root))
+        luck = root * rng.standard_normal(len(root))[turn]
         shove = games.totals(luck, -luck) + np.sqrt(pull) * rng.standard_normal(size)
-        drawn = system.solve(shove, 0.0, reduction=1e-4)
+        drawn = system.solve(shove, 0.0, reduction=1e-3)
         by_opponents = drawn - shove / precision
         variance += (by_opponents - (group_sums(drawn, section) - drawn) / others) ** 2 / probes
     return variance * others / members

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fastrank.games import Games
 from fastrank.running.chunks import run_chunks
 
 # From a generator and a number of draws, values[draw, team].
@@ -27,3 +28,15 @@ class Sampling:
         for found in run_chunks(draw, self.seed, range(0, self.draws, step), threads=self.threads):
             self.advance(len(found))
             yield found
+
+
+def turns(games: Games) -> np.ndarray:
+    """Which random number each game takes, whatever the order of the rows and of their sides."""
+    rows = games.played
+    first, second = np.minimum(rows.home, rows.away), np.maximum(rows.home, rows.away)
+    result = np.where(rows.home == first, rows.result, 1 - rows.result)
+    return (
+        ((first.astype(float) * len(games.teams) + second) * 2 + result)
+        .argsort(kind="stable")
+        .argsort()
+    )
