@@ -14,7 +14,7 @@ from fastrank.games.build import MAX_SCORE
 from fastrank.kernels.filters.model import GOALS, Constants
 from fastrank.solvers.filters.calendar import ENDLESS, Calendar, listed_by_team
 from fastrank.solvers.filters.constants import OBSERVATIONS, checked, observation_of, shipped
-from fastrank.solvers.filters.fit import fitted_state
+from fastrank.solvers.filters.fit import Task, fitted_state
 from fastrank.solvers.filters.state import MOST_COVARIED_TEAMS, State
 
 from .contract import method
@@ -126,6 +126,7 @@ def dynamic(
     pace_half_life: float | None = None,
     draw: float | None = None,
     sharpness: float | None = None,
+    home_bonus: float | None = None,
 ) -> DynamicRanking:
     """Strengths that drift through time, from points, goals or wins; the best at prediction.
 
@@ -163,8 +164,8 @@ def dynamic(
         With goals, the spread of what teams add to a game's pace, and its half-life in weeks.
     draw : float, optional
         With goals, a factor on the chance of a draw. Otherwise, a result this near 0 is a draw.
-    sharpness : float, optional
-        A factor on the gap, in the chances of a win, a draw and a loss.
+    sharpness, home_bonus : float, optional
+        A factor on the gap, and more home edge, in the chances of a win, a draw and a loss alone.
 
     Returns
     -------
@@ -192,6 +193,7 @@ def dynamic(
     _require_counts(games, kind)
     if home is not None:
         home = checks.within("home", home, -MAX_SCORE, MAX_SCORE)
+        given.setdefault("home_bonus", 0.0)
         if given.setdefault("home_drift", 0.0):
             raise InputError("home fixes the home edge, so home_drift must be 0 with it")
     size, whole = len(games.teams), _keeps_covariance(games, covariance)
@@ -199,8 +201,8 @@ def dynamic(
     if calendar.basis == "row" and listed_by_team(games):
         calendar = replace(calendar, round=ENDLESS)  # or the order would pass for swings of form
     calendar, timeline, _ = calendar.through(games.played)
-    usual = shipped()[observation]
-    state = fitted_state(timeline, size, games.field.pooled, whole, kind, usual, given, home)
+    task = Task(kind, shipped()[observation], given, home)
+    state = fitted_state(task, timeline, size, games.field.pooled, whole)
     return DynamicRanking.of(games, calendar, state)
 
 

@@ -66,7 +66,9 @@ class DynamicOdds(Odds):
     def outcomes(self, first: np.ndarray, second: np.ndarray, venue: np.ndarray) -> np.ndarray:
         """The first team's chances of a win, a draw and a loss, on a last axis."""
         lead = self.lead(first, second, venue)
-        columns = np.broadcast_arrays(lead, self.doubt(first, second), self.pace(first, second))
+        columns = np.broadcast_arrays(
+            lead, self.doubt(first, second), self.pace(first, second), venue
+        )
         chances = three_way(self.moment.state.model, *(column.flatten() for column in columns))
         return chances.reshape(*lead.shape, 3)
 

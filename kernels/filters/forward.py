@@ -60,6 +60,8 @@ def run_filter(
         _move_league(c, league, whole, week, season)
         # A first opponent counts as it stood after its last game, or as 0 if it is new as well.
         opponents = strength(away)[0], strength(home)[0]
+        # Two new teams that meet in the first season are not late: their whole group is.
+        late = league["founded"] > 0 and season + home["place"] + away["place"] > 0
         for side in range(2):
             team = teams[sides[side]]
             if team["place"]:
@@ -67,11 +69,11 @@ def run_filter(
             elif sides[side] == pool:
                 move = Move(1.0, _POOL_LEVEL * c.level_sd, c.level_sd**2, 1.0, 0.0, c.form_sd**2)
             else:
-                move = entry(c, league["founded"] > 0, opponents[side])
+                move = entry(c, late, opponents[side])
             move_team(c, team, move, week, season)
             if not team["place"]:
                 team["place"] = 1 + 2 * league["teams"]
-                team["growth"] = c.growth * league["founded"] * (sides[side] != pool)
+                team["growth"] = c.growth if late and sides[side] != pool else 0.0
                 league["teams"] += 1
             if len(whole.scale):
                 move_places(whole, team["place"], move)

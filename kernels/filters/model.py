@@ -64,6 +64,7 @@ class Constants(NamedTuple):
     pace_half_life: float
     draw: float
     sharpness: float
+    home_bonus: float
 
 
 class Move(NamedTuple):

@@ -1,6 +1,6 @@
 """The most probable values of a few unknowns, from a log likelihood that is a sum over games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,10 +12,19 @@ _LONGEST_STEP = 1.5
 _MOST_STEPS = 200
 
 
-def most_probable(terms: Callable[[np.ndarray], np.ndarray], size: int) -> np.ndarray:
-    """The z that maximises sum(terms(z)) - |z|^2 / 2: each unknown has a standard normal prior.
+def most_probable(
+    terms: Callable[[Mapping[str, float]], np.ndarray], names: Sequence[str]
+) -> dict[str, float]:
+    """The z that maximises sum(terms(z)) - |z|^2 / 2: each unknown has a standard normal prior."""
 
-    The terms' own slopes give a first guess at the curvature (Berndt, Hall, Hall and Hausman),
+    def named(z: np.ndarray) -> dict[str, float]:
+        return dict(zip(names, z.tolist(), strict=True))
+
+    return named(_ascend(lambda z: terms(named(z)), len(names))) if names else {}
+
+
+def _ascend(terms: Callable[[np.ndarray], np.ndarray], size: int) -> np.ndarray:
+    """The terms' own slopes give a first guess at the curvature (Berndt, Hall, Hall and Hausman),
     which BFGS then corrects. Slopes are finite differences.
     """
     z, step, last_slope = np.zeros(size), np.zeros(size), np.zeros(size)

@@ -16,7 +16,7 @@ from fastrank.kernels.filters.model import GOALS, POINTS, WINS
 OBSERVATIONS = {"points": POINTS, "goals": GOALS, "wins": WINS}
 SHIPPED = Path(__file__).with_name("shipped.json")
 _LARGEST = 1e9
-# Scores are goals if a game's total is this low, and varies about as a Poisson count does.
+# Scores are goals if a game's total is surely this low, and varies about as a Poisson count does.
 _MOST_GOALS, _LEAST_DISPERSION, _MOST_GOAL_VARIANCE = 7.5, 0.4, 10.0
 
 
@@ -25,7 +25,7 @@ class Belief(NamedTuple):
 
     range: Literal["positive", "share", "any"]
     sd: float
-    in_noise: bool = False  # it is shipped and fitted as a multiple of the noise
+    in_noise: bool = False  # it is shipped as a multiple of the noise
 
     def moved(self, value: float, deviations: float) -> float:
         """The value that is so many deviations above this one."""
@@ -47,7 +47,7 @@ BELIEFS = {
     "home_drift": Belief("positive", 0.3, in_noise=True),
     "newcomer": Belief("any", 0.5, in_noise=True),
     "newcomer_sd": Belief("positive", 1.0, in_noise=True),
-    "matching": Belief("share", 1.5),
+    "matching": Belief("share", 1.0),
     "growth": Belief("any", 0.3, in_noise=True),
     "absence": Belief("positive", 1.5, in_noise=True),
     "comeback": Belief("share", 1.5),
@@ -57,6 +57,7 @@ BELIEFS = {
     "pace_half_life": Belief("positive", 1.0),
     "draw": Belief("positive", 1.0),
     "sharpness": Belief("positive", 0.1),
+    "home_bonus": Belief("any", 0.03, in_noise=True),
 }
 
 
@@ -81,10 +82,11 @@ def observation_of(rows: Rows) -> str:
     margin, total = np.abs(scores[0] - scores[1]), scores.sum(axis=0)
     if not margin.any() or (total == 1).all():
         return "wins"
-    counts = (
-        (scores >= 0).all() and (scores == np.rint(scores)).all() and total.mean() <= _MOST_GOALS
-    )
+    if (scores < 0).any() or (scores != np.rint(scores)).any():
+        return "points"
+    mean, count = total.mean(), len(total)
     # One more game, as dispersed as Poisson counts are, so that a few games can pass.
-    variance = (total.var() * len(total) + total.mean()) / (len(total) + 1)
-    poisson = _LEAST_DISPERSION * total.mean() <= variance <= _MOST_GOAL_VARIANCE
-    return "goals" if counts and poisson else "points"
+    variance = (total.var() * count + mean) / (count + 1)
+    few = mean + 2 * np.sqrt(mean / count) <= _MOST_GOALS
+    poisson = _LEAST_DISPERSION * mean <= variance <= _MOST_GOAL_VARIANCE
+    return "goals" if few and poisson else "points"

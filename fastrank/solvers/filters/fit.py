@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,95 +20,88 @@ from .state import Model, State
 _RECENT_GAMES, _RECENT_GAMES_EACH = 30_000, 10
 _BLOCKS = 500  # runs of games whose terms are summed
 _NOISE_SHARE = 0.8  # of the margins' root mean square, as a first guess
+_DRAW_WIDTH = 1.4  # in units of the noise, for each unit of the share of ties
 _LEAST_CHANCE = 1e-12
+# With scores, the filter does not read these. They are fitted after it, to the results alone.
+_OF_THE_ODDS = ("draw", "sharpness", "home_bonus")
 
 
-def fitted_state(
-    games: Timeline,
-    size: int,
-    pooled: bool,
-    covariance: bool,
-    observation: int,
-    usual: Mapping[str, float],
-    given: Mapping[str, float],
-    home: float | None,
-) -> State:
-    """The state after the games, under constants that are `given` or else fitted around `usual`.
+class Task(NamedTuple):
+    observation: int
+    usual: Mapping[str, float]  # the centre of each constant's prior
+    given: Mapping[str, float]  # the constants that are not to be fitted
+    home: float | None
+
+    def model(self, deviations: Mapping[str, float]) -> Model:
+        """The model whose constants lie so many deviations from the usual ones."""
+        values = {n: BELIEFS[n].moved(self.usual[n], deviations.get(n, 0.0)) for n in BELIEFS}
+        noise = self.given.get("noise", values["noise"])
+        for name, belief in BELIEFS.items():
+            if belief.in_noise or (name == "draw" and self.observation != GOALS):
+                values[name] *= noise
+        constants = Constants(**{n: float(self.given.get(n, values[n])) for n in BELIEFS})
+        return Model(self.observation, constants, self.home)
+
+    def free(self) -> tuple[list[str], list[str]]:
+        """The constants to fit with the filter, and those to fit after it."""
+        names = [name for name, belief in BELIEFS.items() if belief.sd and name not in self.given]
+        if self.observation != POINTS and "noise" in names:
+            names.remove("noise")  # it is only a unit
+        if self.observation == WINS:
+            return [name for name in names if name == "draw" or name not in _OF_THE_ODDS], []
+        return [n for n in names if n not in _OF_THE_ODDS], [n for n in names if n in _OF_THE_ODDS]
+
+
+def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covariance: bool) -> State:
+    """The state after the games, under the most probable constants.
 
     The fit runs the filter with variances alone, which finds nearly the same constants far sooner.
     """
+    of_filter, of_odds = task.free()
+    if not of_filter + of_odds:
+        state = State.start(task.model({}), size, pooled, covariance)
+        state.take(games)
+        return state
     older = max(len(games.home) - max(_RECENT_GAMES, _RECENT_GAMES_EACH * size), 0)
     recent = part(games, slice(older, None))
-    usual = {**usual, **_first_guesses(recent, observation, usual)}
-    # Who won is all that the odds are for, so these two are fitted to that alone, afterwards.
-    of_odds = ["sharpness"] if observation == WINS else ["sharpness", "draw"]
-    settled = {*given, *of_odds, *(() if observation == POINTS else ["noise"])}
-    free = [name for name in BELIEFS if name not in settled and BELIEFS[name].sd]
+    task, afresh = scaled_to(task, recent), _from_the_start(recent)
     steps = np.empty(len(recent.home), STEP)
 
-    def model(z: np.ndarray) -> Model:
-        return Model(observation, _constants(usual, given, dict(zip(free, z, strict=True))), home)
-
-    afresh = _from_the_start(recent)
-
-    def terms(z: np.ndarray) -> np.ndarray:
-        State.start(model(z), size, pooled, covariance=False).take(afresh, steps=steps)
+    def of_games(deviations: Mapping[str, float]) -> np.ndarray:
+        State.start(task.model(deviations), size, pooled, False).take(afresh, steps=steps)
         return _summed(steps["log_chance"], recent.weight)
 
-    best = model(most_probable(terms, len(free)) if free else np.zeros(0))
-    state = State.start(best, size, pooled, covariance)
+    found = most_probable(of_games, of_filter)
+    state = State.start(task.model(found), size, pooled, covariance)
     state.take(part(games, slice(older)))
     state.take(recent, steps=steps)
-    free = [name for name in of_odds if name not in given and observation != WINS]
-    return replace(state, model=_calibrated(best, free, recent, steps)) if free else state
+    foreseen = steps["gap"], steps["variance"], steps["pace"], ~recent.neutral
+    outcome = np.arange(len(steps)), (2 - 2 * recent.result).astype(int)
+
+    def of_results(deviations: Mapping[str, float]) -> np.ndarray:
+        chances = three_way(task.model({**found, **deviations}), *foreseen)
+        return _summed(np.log(chances[outcome] + _LEAST_CHANCE), recent.weight)
+
+    return replace(state, model=task.model(found | most_probable(of_results, of_odds)))
 
 
-def _first_guesses(
-    games: Timeline, observation: int, usual: Mapping[str, float]
-) -> dict[str, float]:
-    """The noise and the draws, whose size cannot be shipped for games of any kind."""
-    if observation == GOALS:
-        return {}
-    # A band of this half-width, in units of the noise, holds the games' share of ties.
-    draw = 1.4 * float(np.average(games.result == 0.5, weights=games.weight))
-    if observation == WINS:
-        return {"draw": draw}
-    margin = games.home_score - games.away_score
-    margin = np.abs(margin[~np.isnan(margin) & (margin != 0)])
-    if not len(margin):
-        return {"draw": draw}
-    # One mistyped score must not set the scale.
-    spread = np.sqrt(np.mean(np.minimum(margin, 5 * np.median(margin)) ** 2))
-    return {"draw": draw, "noise": _NOISE_SHARE * float(spread)}
-
-
-def _constants(
-    usual: Mapping[str, float], given: Mapping[str, float], deviations: Mapping[str, float]
-) -> Constants:
-    values = {name: BELIEFS[name].moved(usual[name], deviations.get(name, 0)) for name in BELIEFS}
-    noise = given.get("noise", values["noise"])
-    for name, belief in BELIEFS.items():
-        if belief.in_noise or (name == "draw" and not usual["pace_sd"]):
-            values[name] *= noise
-    return Constants(**{name: float(value) for name, value in (values | dict(given)).items()})
-
-
-def _calibrated(model: Model, names: list[str], games: Timeline, steps: np.ndarray) -> Model:
-    """The same model, with these constants fitted to the wins, draws and losses that it foresaw."""
-    outcome = np.arange(len(steps)), (2 - 2 * games.result).astype(int)
-
-    def moved(z: np.ndarray) -> Model:
-        values = {
-            name: float(BELIEFS[name].moved(getattr(model.constants, name), deviations))
-            for name, deviations in zip(names, z, strict=True)
-        }
-        return model._replace(constants=model.constants._replace(**values))
-
-    def terms(z: np.ndarray) -> np.ndarray:
-        chances = three_way(moved(z), steps["gap"], steps["variance"], steps["pace"])
-        return _summed(np.log(chances[outcome] + _LEAST_CHANCE), games.weight)
-
-    return moved(most_probable(terms, len(names)))
+def scaled_to(task: Task, games: Timeline) -> Task:
+    """The same task, with first guesses for what cannot be shipped for games of any kind."""
+    usual = dict(task.usual)
+    if task.observation != GOALS:
+        usual["draw"] = _DRAW_WIDTH * float(np.average(games.result == 0.5, weights=games.weight))
+    margin = np.abs(games.home_score - games.away_score)
+    decided = margin > 0
+    if task.observation == POINTS and decided.any():
+        # One mistyped score must not set the scale.
+        margin = np.minimum(margin[decided], 5 * np.median(margin[decided]))
+        usual["noise"] = _NOISE_SHARE * float(np.sqrt(np.mean(margin**2)))
+        # Where a side scores little more than the noise, as in baseball, teams cannot differ much.
+        total = np.abs(games.home_score[decided]) + np.abs(games.away_score[decided])
+        room = min(float(total.mean()) / (4 * usual["noise"]), 1.0)
+        for name in ("level_sd", "level_drift", "form_sd", "newcomer", "newcomer_sd"):
+            usual[name] *= room
+    return task._replace(usual=usual)
 
 
 def _from_the_start(games: Timeline) -> Timeline:

@@ -13,9 +13,9 @@ from fastrank.kernels.filters.timeline import Timeline
 from .calendar import NO_PATH, PIECE_GAMES, pieces
 
 MOST_COVARIED_TEAMS = 2000
-# Before any game: the home edge in units of the noise, and the logarithm of a side's goals.
-_HOME, _HOME_SD = 0.2, 0.15
-_PACE, _PACE_SD = 0.4, 0.4
+# The home edge before any game, in units of the geometric mean of the noise and the teams' spread.
+_HOME, _HOME_SD = 0.25, 0.15
+_PACE, _PACE_SD = 0.4, 0.4  # the logarithm of a side's goals, likewise before any game
 _PIECE_ENTRIES = 4 * 10**9  # of the covariance, over the games of one call of the kernel
 NO_STEPS, _NO_MOVES = np.empty(0, STEP), np.empty((0, 2, len(Move._fields)))
 
@@ -38,9 +38,10 @@ class State:
 
     @classmethod
     def start(cls, model: Model, size: int, pooled: bool, covariance: bool) -> Self:
-        league, noise = np.zeros(1, LEAGUE), model.constants.noise
+        league, c = np.zeros(1, LEAGUE), model.constants
+        unit = np.sqrt(c.noise * np.hypot(c.level_sd, c.form_sd))
         if model.home is None:
-            league["home"], league["home_variance"] = _HOME * noise, (_HOME_SD * noise) ** 2
+            league["home"], league["home_variance"] = _HOME * unit, (_HOME_SD * unit) ** 2
         else:
             league["home"] = model.home
         if model.observation == GOALS:
