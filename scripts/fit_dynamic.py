@@ -35,13 +35,13 @@ GUESSES = {
     "form_sd": 0.25,
     "form_half_life": 20.0,
     "form_carry": 0.6,
-    "home_drift": 0.002,
+    "home_drift": 0.003,
     "newcomer": -0.4,
     "newcomer_sd": 0.4,
     "matching": 0.05,
     "growth": 0.0,
     "absence": 0.03,
-    "comeback": 0.7,
+    "comeback": 0.5,
     "outsider_noise": 0.7,
     "rout": 2.5,
     "pace_sd": 0.0,
@@ -53,7 +53,16 @@ GUESSES = {
 # A probit of noise 2 / sqrt(2.8) tells about as much as a game of 2.8 goals.
 GOAL_GUESSES = GUESSES | {"noise": 1.2, "pace_sd": 0.1}
 # These keep their guesses, since they follow from a league's own units, venues and rules of entry.
-OWN = ["noise", "home_bonus", "newcomer", "newcomer_sd", "matching", "growth", "absence"]
+OWN = [
+    "noise",
+    "home_bonus",
+    "newcomer",
+    "newcomer_sd",
+    "matching",
+    "growth",
+    "absence",
+    "comeback",
+]
 
 
 def fitted(games: fr.Games, observation: str, guesses: dict[str, float]) -> dict[str, float]:

@@ -44,7 +44,7 @@ BELIEFS = {
     "form_sd": Belief("positive", 1.0, in_noise=True),
     "form_half_life": Belief("positive", 1.0),
     "form_carry": Belief("share", 1.5),
-    "home_drift": Belief("positive", 0.3, in_noise=True),
+    "home_drift": Belief("positive", 0.5, in_noise=True),
     "newcomer": Belief("any", 0.5, in_noise=True),
     "newcomer_sd": Belief("positive", 1.0, in_noise=True),
     "matching": Belief("share", 1.0),
