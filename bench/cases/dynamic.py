@@ -12,15 +12,16 @@ from fastrank.games.seasons import calendar_weeks
 from ..harness import Sides, case, data, fresh
 
 _TEN_MILLION = """
-import resource, time, numpy as np, fastrank as fr
+import resource, numpy as np, fastrank as fr
 from fastrank.games import Rows
-rng, players, count = np.random.default_rng(0), 100_000, {count}
+rng, players, count = np.random.default_rng(0), 100_000, 10**7
 home = rng.integers(0, players, count, np.int32)
 away = (home + rng.integers(1, players, count, np.int32)) % players
 skill = rng.normal(0, 0.5, players).astype(np.float32)
 won = skill[home] - skill[away] > rng.standard_normal(count, np.float32)
 day = (np.arange(count) // 10_000).astype("datetime64[D]")
-fr.dynamic(fr.Games(tuple(range(players)), Rows.of(home=home, away=away, result=won, date=day))).sd
+games = fr.Games(tuple(range(players)), Rows.of(home=home, away=away, result=won, date=day))
+fr.dynamic(games, **{constants}).sd
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
@@ -104,9 +105,10 @@ def given_constants():
 
 @case("dynamic fitted and smoothed, tennis", peer="whr", target=20)
 def smoothed():
-    games = tennis()
-    days = (games.played.date - games.played.date[0]).astype(int).tolist()
-    pairs = winners_and_losers(games).tolist()
+    """whr takes most of a minute on them all, so it gets six seasons, at less cost a match."""
+    games, sample = tennis(), tennis().select(season=range(2000, 2006))
+    days = (sample.played.date - sample.played.date[0]).astype(int).tolist()
+    pairs = winners_and_losers(sample).tolist()
     listed = [[str(a), str(b), "B", day] for (a, b), day in zip(pairs, days, strict=True)]
 
     def peer():
@@ -117,7 +119,10 @@ def smoothed():
         base.iterate_until_converge(verbose=False)
         return base.get_ordered_ratings()
 
-    return Sides(lambda: fr.dynamic(fresh(games)).history(smoothed=True), peer)
+    def ours():
+        return fr.dynamic(fresh(games)).history(smoothed=True)
+
+    return Sides(ours, peer, our_work=len(games), peer_work=len(sample))
 
 
 @case("rank -m dynamic, ten college seasons", peer="plain rank", target=1 / 3)
@@ -128,11 +133,9 @@ def command():
     return Sides(lambda: rank([*words, "-m", "dynamic"]), lambda: rank(words))
 
 
-def many_games(count):
+@case("dynamic with given constants, ten million games among 100,000 players")
+def many_games():
     """In a process of its own, which makes the games too."""
-    words = [sys.executable, "-c", _TEN_MILLION.format(count=count)]
+    words = [sys.executable, "-c", _TEN_MILLION.format(constants=fr.dynamic(tennis()).constants)]
     run = functools.cache(lambda: subprocess.run(words, capture_output=True, check=True))
     return Sides(run.__wrapped__, peak=lambda: int(run().stdout))
-
-
-case("dynamic, ten million games among 100,000 players")(functools.partial(many_games, 10**7))

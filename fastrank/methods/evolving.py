@@ -206,4 +206,6 @@ def _numbers_in(both: Games, old: Games) -> np.ndarray | None:
     for before, after in sides:
         index[before] = after
     same = all(np.array_equal(index[before], after) for before, after in sides)
-    return index if same and np.bincount(index).max() == 1 else None
+    in_pool = both.field.pooled & (index == len(both.teams) - 1)
+    same_pool = in_pool.sum() == in_pool[-1] == old.field.pooled
+    return index if same and same_pool and np.bincount(index).max() == 1 else None

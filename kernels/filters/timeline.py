@@ -44,14 +44,14 @@ def count_time(
 
 @kernel
 def note_attendance(games: Timeline, week: np.ndarray, season: np.ndarray) -> int:
-    """Record when each team last played, and return the weeks that teams waited for these games.
+    """Record when each team last played, and return the sum of the new teams' first weeks.
 
     `week` is -1 for a team that has not played.
     """
-    waited = 0
+    first_weeks = 0
     for game in range(len(games.home)):
-        for team in (games.home[game], games.away[game]):
-            if week[team] >= 0:
-                waited += games.week[game] - week[team]
+        for team in (np.uint32(games.home[game]), np.uint32(games.away[game])):
+            if week[team] < 0:
+                first_weeks += games.week[game]
             week[team], season[team] = games.week[game], games.season[game]
-    return waited
+    return first_weeks

@@ -28,7 +28,7 @@ class Calendar:
     last_week: np.ndarray  # of each team's last game; -1 before its first
     last_season: np.ndarray
     games: int = 0
-    waited: int = 0  # the weeks from each team's game to its next, summed
+    first_weeks: int = 0  # of the teams' first games, summed
     moment: int = 0  # the last game's key in the order of play
     stamp: int = 0  # its own label for its week
     year: int = 0  # and for its season
@@ -65,7 +65,7 @@ class Calendar:
             last_week=last_week,
             last_season=last_season,
             games=self.games + len(rows),
-            waited=self.waited + note_attendance(timeline, last_week, last_season),
+            first_weeks=self.first_weeks + note_attendance(timeline, last_week, last_season),
             moment=int(moment[-1]),
             stamp=int(stamp[-1]),
             year=max(self.year, int(year.max())),
@@ -97,7 +97,8 @@ class Calendar:
     @property
     def inactive(self) -> np.ndarray:
         """The teams that are missing from this season, and have been idle for unusually long."""
-        usual = self.waited / max(2 * self.games - len(self.last_week), 1)
+        waited = self.last_week.sum() - self.first_weeks
+        usual = waited / max(2 * self.games - len(self.last_week), 1)
         idle = self.week - self.last_week
         return (self.last_season < self.season) & (idle > _USUAL_WAITS * usual)
 
@@ -105,7 +106,11 @@ class Calendar:
         if self.basis == "row":
             # Listed seasons still come in their order. Later rows come after all the rated ones.
             return rows.season.astype(np.int64) << 32
-        if _basis(rows) != self.basis and not (self.basis == "week" and (rows.week >= 0).all()):
+        if (
+            self.games
+            and _basis(rows) != self.basis
+            and (self.basis == "date" or rows.week.min() < 0)
+        ):
             raise InputError(f"the new games need {self.basis}s, as the rated games have them")
         if self.basis == "week":
             week = rows.week.astype(np.int64) + _POSTSEASON * (rows.stage == Stage.POSTSEASON)
