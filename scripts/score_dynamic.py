@@ -68,6 +68,7 @@ def log_losses(folder: Path, league: League) -> tuple[int, dict[str, float]]:
         if league.three_way:
             chances = table["away_win", "draw", "home_win"].to_numpy()
             chance = chances[np.arange(len(result)), (2 * result).astype(int)]
+            chance[chance == 0] = 1 / 3  # a rival that has seen no draw yet this season
         else:
             chance = np.abs(1 - result - table["home_chance"].to_numpy())[result != 0.5]
         losses[name] = float(-np.log(chance).mean())

@@ -98,7 +98,7 @@ def scaled_to(task: Task, games: Timeline) -> Task:
         usual["noise"] = _NOISE_SHARE * float(np.sqrt(np.mean(margin**2)))
         # Where a side scores little more than the noise, as in baseball, teams cannot differ much.
         total = np.abs(games.home_score[decided]) + np.abs(games.away_score[decided])
-        room = min(float(total.mean()) / (4 * usual["noise"]), 1.0)
+        room = float(np.clip(total.mean() / (4 * usual["noise"]), 0.5, 1))
         for name in ("level_sd", "level_drift", "form_sd", "newcomer", "newcomer_sd"):
             usual[name] *= room
     return task._replace(usual=usual)
