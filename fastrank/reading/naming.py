@@ -13,27 +13,29 @@ from fastrank.sources.columns import Column
 
 from .sheets import Sheet
 
-_SURE_RANK = re.compile(r"\(\d\d?\)\s*(?=\S)")
+_SURE_RANK = re.compile(r"\(\d{1,3}\)\s*(?=\S)")
 _OPENERS = ("(", "[", "#", "No.")
-_RANK = r"(?:#|No\. ?)?\d\d?|\d+-\d+(?:-\d+)?"  # or a record
+_RANK = r"(?:#|No\. ?)?\d{1,3}|RV|NR|\d+-\d+(?:-\d+)?"  # or a record
 _MARKS = re.compile(
     rf"^(?:[(\[](?:{_RANK})[)\]]\s*|(?:#|No\. ?)\d\d?\s+)(?=\S)|(?<=\S)\s*[(\[](?:{_RANK})[)\]]$"
 )
 _MAY_BE_MISSING = re.compile(r"\n(#?n/?a|nan|null|none|unknown|tbd|[-?])(?=\n)", re.IGNORECASE)
+_NUMBERED = re.compile(r"^\d\d?\.? (?=\D)", re.MULTILINE)  # as by a rank
 _PARTNERS = re.compile(r"[/&+]| and ")
 
 
 def join_places(sheet: Sheet) -> None:
     """Tigers from two places are two teams. Tigers with two ids may be."""
+    sides = [side for side in sheet.sides if side in sheet]
     for roles in (("place1", "place2"), ("id1", "id2")):
-        if roles[0] not in sheet or roles[1] not in sheet:
+        if not all(role in sheet for role in roles[: len(sides)]):
             continue
-        both = [_together(sheet, *pair) for pair in zip(roles, sheet.sides, strict=True)]
+        both = [_together(sheet, *pair) for pair in zip(roles, sides, strict=False)]
         uses = Counter(name for _, name in {pair for pairs, _ in both for pair in pairs if pair[0]})
         shared = [repr(name) for name, count in uses.items() if count > 1]
         # In ESPN's terms a location is the first half of a name.
         if roles[0] == "place1" and (shared or "location" in sheet.header("place1").lower()):
-            for side, (pairs, codes) in zip(sheet.sides, both, strict=True):
+            for side, (pairs, codes) in zip(sides, both, strict=True):
                 sheet.columns[side] = Column([_full_name(*pair) for pair in pairs], codes)
             return
         if shared:
@@ -94,9 +96,11 @@ def doubts(names: Sequence[Name]) -> list[str]:
     if missing := list(map(repr, _MAY_BE_MISSING.findall(whole))):
         notes.append(f"{some(missing)} is ranked as a team, but may be a missing name.")
     alike: dict[frozenset[str], list[str]] = {}
-    if any(mark in whole for mark in ("/", "&", "+", " and ")):
-        for name in filter(_PARTNERS.search, whole.split("\n")):
-            alike.setdefault(frozenset(map(name_key, _PARTNERS.split(name))), []).append(name)
+    if any(mark in whole for mark in ("/", "&", "+", " and ", "*")) or _NUMBERED.search(whole):
+        for name in whole.split("\n"):
+            parts = _PARTNERS.split(_NUMBERED.sub("", name).rstrip("*"))
+            alike.setdefault(frozenset(map(name_key, parts)), []).append(name)
+        alike.pop(frozenset([""]))
     if pairs := [" and ".join(found) for found in alike.values() if len(found) > 1]:
         others = f" (so do {some(pairs[1:], 2)})" * (len(pairs) > 1)
         notes.append(f"{pairs[0]} look like one team{others}; aliases would merge them.")

@@ -163,7 +163,7 @@ class _Header:
         """Drop the roles that belong to other ways of naming the teams."""
         others = {role for pair in SCORES_OF for role in (*pair, *SCORES_OF[pair])}
         others -= {*sides, *SCORES_OF[sides], *BY_WINNER}
-        others -= {"home"} if sides in (BY_WINNER, BY_TEAM) else set()
+        others -= set() if "away" in self.places else {"home"}  # which then names the host
         others |= {"at_home"} if sides == HOSTED else set()
         self.places = {role: place for role, place in self.places.items() if role not in others}
         if self.places.get("tie", -1) == self.places.get("winner"):  # Winner/tie, or winner_tie
@@ -183,7 +183,8 @@ class _Header:
                 places.pop(role, None)
         elif places.get("won1") == places["wins1"]:
             del places["won1"]
-        else:
+        if "wins1" in places:
+            places.pop("tie", None)
             self.take_named({"ties": roles.TEAM_ROLES["ties"]})
         if scores[0] in places and scores[1] in places and "score" not in self.given:
             places.pop("score", None)
@@ -191,10 +192,26 @@ class _Header:
             self._take_venue()
         if not guess:
             return
+        for role, is_something_else in _HOMONYMS.items():
+            if role in places.keys() - self.given and is_something_else(
+                self.first_cells(places[role])
+            ):
+                del places[role]
         self.take_first("status", "state", _are_states)
-        self.take_first("date", roles.LOOSE_DATES, lambda c: bool(c) and all(map(is_day, c)))
+        self.take_first("date", roles.LOOSE_DATES, lambda cells: any(map(is_day, cells)))
         if places.keys().isdisjoint({"date", "score", "wins1", *scores}):
-            self.take_first("count", roles.LOOSE_COUNTS, _are_counts)
+            self.take_first("count", roles.LOOSE_COUNTS, self._are_counts)
+
+    def _are_counts(self, cells: list[str]) -> bool:
+        """Whole numbers that are no flags and do not number the rows, beside rows that differ."""
+        if not cells or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+            return False
+        numbers, named = list(map(int, cells)), spellings(roles.LOOSE_COUNTS)
+        serial = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+        rest = (its for key, its in zip(self.keys, self.sample(), strict=False) if key not in named)
+        rows = list(filter(any, zip(*rest, strict=False)))
+        numbering = serial and (numbers[0] <= 1 or len(numbers) > 4)
+        return max(numbers) > 1 and not numbering and len(set(rows)) == len(rows)
 
     def is_enough(self, sides: Sides) -> bool:
         """Vague headers might be a row of names, unless they stand beside an outcome."""
@@ -207,6 +224,9 @@ class _Header:
         self.take_named(roles.TEAM_ROLES)
         if "opponent" not in places:
             self.take_named({"game": roles.LOOSE_GAME_IDS})
+        if self.keys[places["team"]] == "teamname":
+            for role, headers in roles.TEAM_PLACES.items():
+                self.take_first(role, headers, lambda cells: not any(map(values.is_venue, cells)))
         self._take_for_and_against(SCORES_OF[BY_TEAM])
         if self.is_open("team_score") and "score" in places and "score#2" not in self.keys:
             cells = self.first_cells(places["score"])
@@ -277,10 +297,13 @@ def _are_states(cells: list[str]) -> bool:
     return all(map(values.state, cells)) and any(len(cell) > 2 for cell in cells)
 
 
-def _are_counts(cells: list[str]) -> bool:
-    """Whole numbers that are no flags, and do not just number the rows."""
-    if not cells or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return False
-    numbers = list(map(int, cells))
-    serial = [list(range(first, first + len(cells))) for first in (0, 1)]
-    return max(numbers) > 1 and numbers not in serial
+def _are_other_numbers(cells: list[str]) -> bool:
+    return any(values.is_number(cell) and cell not in values.FLAGS for cell in cells)
+
+
+# Headers with a second meaning, and the cells that show it: Draw may be odds, or curling's round.
+_HOMONYMS: dict[str, Callable[[list[str]], bool]] = {
+    "tie": _are_other_numbers,
+    "completed": lambda cells: any(map(is_day, cells)),
+    "count": lambda cells: bool(cells) and not any(map(values.is_number, cells)),
+}

@@ -30,6 +30,7 @@ from .recognise import check_mapping, recognise
 from .roles import BY_TEAM
 from .sheets import Arrays, Sheet
 from .tallies import spread_wins
+from .venues import split_hosts_marks
 
 _MOST_NOTES = 4
 
@@ -126,11 +127,12 @@ def read_in_full(
         found = recognise(open_table(each, sheet), mapping, layout)
         found.table.release()
         found.day_first, found.timezone = day_first, timezone and str(timezone)
+        naming.join_places(found)
         if found.sides == BY_TEAM:
             team_rows.complete_rows(found)
         if "wins1" in found:
             spread_wins(found)
-        naming.join_places(found)
+        split_hosts_marks(found)
         sheets.append(found)
         checks.check_size(0, sum(map(len, sheets)))
     naming.strip_ranks(sheets, renamed)

@@ -19,9 +19,9 @@ _PGN_TAG = re.compile(r'\[(?:Event|White) "')
 _FURTHER_PLAYER = re.compile(
     r"(?:player|team|p|model|name)(?:[34cd]|three|four|[12][ab]|[ab][12])(?:name|id)?"
     r"|(?:team|side)?(?:home|away|winner|loser|red|blue|[12ab])(?:player|p)[2b](?:name|id)?"
-    r"|(?:home|away|winner|loser)2(?:name|id)?|.*(?:partner|teammate)[12ab]?(?:name|id)?"
+    r"|(?:home|away|winner|loser|red|blue)2(?:name|id)?|.*(?:partner|teammate)[12ab]?(?:name|id)?"
 )
-_PERSON = re.compile("player|partner|team", re.IGNORECASE)
+_PERSON = re.compile("player|partner|team|red|blue", re.IGNORECASE)
 _PLACINGS = "position pos place placing placement finish finish_position position_order 3rd third"
 _EVENTS = "race race_id race_name event event_id heat game game_id match match_id"
 _EVIDENCE = re.compile(
@@ -59,7 +59,7 @@ def note_left_out(sheet: Sheet, header: list[str], mapping: ColumnMap) -> None:
     quiet = {"winner", "loser"} if sheet.sides == BY_WINNER else set()  # as in winner_age
     used, telling = (
         set(sheet.places.values()),
-        spellings(f"{ROLES['score']} {LOOSE_COUNTS} won who_won"),
+        spellings(f"{ROLES['score']} {LOOSE_COUNTS} won"),
     )
     left = [
         repr(name)

@@ -46,7 +46,7 @@ ROLES = {
     "home": f"home host hosts home_neutral {either('home', _NAMES)} home_id home_team_id",
     "away": f"{_AWAY} visitor_neutral {either(_AWAY, _NAMES)} away_id away_team_id",
     "winner": f"winner winner_tie {either('winner winning w win', _NAMES)} winner_id "
-    "victor won_by match_winner game_winner shootout_winner",
+    "victor won_by match_winner game_winner shootout_winner who_won",
     "loser": f"loser loser_tie {either('loser losing l lose', _NAMES)} loser_id",
     "team1": _numbered("1 a one"),
     "team2": _numbered("2 b two"),
@@ -76,7 +76,7 @@ ROLES = {
     "at_home": "is_home at_home was_home home_game",
     "weight": "weight",
     "count": "count counts frequency freq",
-    "date": "date game_date match_date start_date date_time played_on kickoff timestamp",
+    "date": "date game_date match_date start_date date_time played_on",
     "season": "season",
     "year": "year",
     "week": "week wk game_week match_week week_number",
@@ -97,7 +97,7 @@ TEAM_ROLES = {
     "won1": "win won is_win is_winner winner",
     "wins1": "wins won w",
     "wins2": "losses lost l",
-    "ties": "ties draws drawn d t",
+    "ties": "ties draws drawn tied tie draw d t",
 }
 # Scores only in pairs: alone, PF is personal fouls.
 FOR_AND_AGAINST = ("gf ga", "pf pa", "rs ra", "f a", "for against", "scored conceded")
@@ -113,6 +113,10 @@ BY_SIDE = {
 BESIDE_MASCOTS = {
     ("place1", "place2"): "location city market team_location team_city school",
     ("id1", "id2"): "id team_id",
+}
+TEAM_PLACES = {
+    role: either(side, "location city market")
+    for role, side in (("place1", "team"), ("place2", "opponent opponent_team opp"))
 }
 
 # What tells the sides apart in other pairs of headers, such as white_id and black_id. These count
@@ -130,7 +134,10 @@ BARE_SIDES = {
 }
 
 # Headers that play a role only if the first cells suit it.
-LOOSE_DATES = "tstamp utc_date gameday created_at created start_time unix_time epoch ts time day"
+LOOSE_DATES = (
+    "kickoff timestamp tstamp utc_date gameday created_at created start_time unix_time epoch ts "
+    "time day"
+)
 LOOSE_COUNTS = "n wins times games votes n_games num_games n_wins num_wins"
 
 MAPPABLE = [*dict.fromkeys(itertools.chain(ROLES, TEAM_ROLES, *BY_SIDE, *BESIDE_MASCOTS))]

@@ -21,6 +21,8 @@ _AS_A_DATE = re.compile(
 _NOT_A_MONTH = re.compile(
     r"(?!.*(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])).*[a-z]"
 )
+_CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d")
+_RULES_OUT_HANDBALL = re.compile(r"[12]\d:0\d|\d+ ?[-\u2013] ?\d")
 _CHESS = {"1-0", "0-1", "0.5-0.5"}
 
 
@@ -107,6 +109,7 @@ def _is_a_date(text: str) -> bool:
 
 def _paired_scores(sheet: Sheet) -> Scores | None:
     """Several scores in a cell are sets, and the score is then the sets that each side won."""
+    _blank_starting_times(sheet)
     column, header = sheet.columns["score"], sheet.header("score")
     found = [values.scores_in(text) for text in column.texts]
     in_sets = any(len(pairs) > 1 for pairs in found)
@@ -129,6 +132,16 @@ def _paired_scores(sheet: Sheet) -> Scores | None:
         sheet.note(f"{header} lists sets, so the score is the sets that each side won")
     _note_asides(sheet, "score", first == second)
     return first, second
+
+
+def _blank_starting_times(sheet: Sheet) -> None:
+    """19:45 may be a score of handball, but not among scores written 2-1, or beside 15:00."""
+    texts = sheet.columns["score"].texts
+    clocks = set(filter(_CLOCK.fullmatch, texts))
+    if clocks and any(map(_RULES_OUT_HANDBALL.match, texts)):
+        waiting = sheet.test("score", clocks.__contains__)
+        sheet.note(f"a starting time is no score, so its game is unplayed ({sheet.which(waiting)})")
+        sheet.rewrite("score", lambda text: "" if text in clocks else text)
 
 
 def _total(pairs: list[tuple[float, float]], in_sets: bool) -> tuple[float, float]:

@@ -52,6 +52,7 @@ def read_statement(sheet: Sheet, role: str, by_score: np.ndarray | None) -> Stat
     keys = [_key(text) for text in column.texts]
     silent = [is_missing(t) or values.state(t) > values.State.PLAYED for t in column.texts]
     own, first, second = sheet.text_codes(role, *sheet.sides)
+    own = np.where(column.map(bool), own, -1)  # a blank does not name a team that is blank
     by_name = np.where(own == first, FIRST, np.where(own == second, SECOND, _UNREAD))
 
     def reading(words: _Words) -> np.ndarray:

@@ -97,15 +97,21 @@ def _matrix(
     by_role = {sides[0]: teams.take(first), sides[1]: teams.take(second), "score": cells}
     sheet = Sheet(table, LAYOUTS["matrix"], {}, {"score": "a cell"}, by_role, lines, sides)
     sheet.kept = rows[first]
-    sheet.take((first != second) & ~cells.map(is_missing))
+    filled = (first != second) & ~cells.map(is_missing)
+    sheet.take(filled)
     if others := [repr(header[at]) for key, at in across.items() if key not in set(keys)]:
         sheet.note(f"left out {some(others)}, which the matrix has no row for")
     if scored:
+        if _is_mirrored(cells, size):
+            sheet.take((first < second)[filled])
+            sheet.columns["neutral"] = Column(["1"], np.zeros(len(sheet), np.int32))
+            sheet.note("read as a matrix of scores that shows each game twice, at neutral sites")
+            return sheet
         sheet.note("read as a matrix of scores, in which the rows are the home teams")
         return sheet
     sheet.note("read as a matrix of wins, in which the rows are the winners")
     wins = np.zeros((size, size))
-    pairs = tuple(side[(first != second) & ~cells.map(is_missing)] for side in (first, second))
+    pairs = tuple(side[filled] for side in (first, second))
     wins[pairs] = sheet.parse("score", values.count_with_halves, "a number of wins")
     halves = wins % 1 > 0  # half a win each way is a tie
     sheet.refuse((halves & ~halves.T)[pairs], lambda _: "half a win is not matched by the other's")
@@ -113,3 +119,10 @@ def _matrix(
     ties = np.triu(halves)[pairs]
     _one_row_a_result(sheet, np.stack([np.floor(wins[pairs]), np.zeros(len(ties)), ties], axis=1))
     return sheet
+
+
+def _is_mirrored(cells: Column, size: int) -> bool:
+    """Whether 2-1 always stands opposite 1-2."""
+    pairs = np.array([(values.scores_in(text) or [(-1, -1)])[0] for text in cells.texts])
+    first, second = (cells.spread(side).reshape(size, size) for side in pairs.T)
+    return size > 2 and np.array_equal(first, second.T)

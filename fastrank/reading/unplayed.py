@@ -63,7 +63,7 @@ def false_ties(
 ) -> np.ndarray | bool:
     """Ties whose scores only hold the place. `vouched` rows are said to have been played."""
     level = np.flatnonzero(tied)
-    void = level[scores[0][level] <= 0]
+    void = level[(scores[0][level] <= 0) | _is_a_filler(scores, level)]
     if not len(void):
         return False
     real = ~np.isnan(scores[0])
@@ -73,12 +73,17 @@ def false_ties(
     if (first < 0).any() or (second < 0).any():  # a game of margins, or of penalties
         return False
     mean = float(np.nanmean(first + second)) if (first + second > 0).any() else _SOCCER_TOTAL
-    negative, played = scores[0][void] < 0, np.count_nonzero(real)
+    impossible, played = scores[0][void] != 0, np.count_nonzero(real)
     no_ties = (
         len(void) == len(level) and played >= _ENOUGH_TO_RULE_OUT_TIES and mean >= _HIGH_SCORING
     )
-    found = negative | (mean >= _NEVER_SCORELESS)
+    found = impossible | (mean >= _NEVER_SCORELESS)
     found |= (no_ties | _called_off_by_note(sheet, void)) & ~vouched[void]
+    if (
+        "status" in sheet
+        and sheet.test("status", lambda t: values.state(t) == State.PLAYED)[real].all()
+    ):
+        found |= ~vouched[void] & (played > 0)  # every other result is called final
     # The chance of 0-0: its share so far, or else a generous one for this much scoring.
     late = _after_the_last(real, void, circumstances) & ~vouched[void] & ~found
     chance = max(math.exp(-0.7 * mean), (~late & ~found).sum() / (played + len(void) + 10))
@@ -92,6 +97,15 @@ def false_ties(
     unplayed = np.zeros(len(sheet), bool)
     unplayed[void[found]] = True
     return unplayed
+
+
+def _is_a_filler(scores: Scores, rows: np.ndarray) -> np.ndarray:
+    """99-99 or 999-999, where no game that has a winner comes near."""
+    nines = np.isin(scores[0][rows], (99, 999, 9999))
+    if nines.any():
+        winning = np.fmax(*scores)[np.abs(scores[0] - scores[1]) > 0]
+        nines &= scores[0][rows] > 2 * max(winning, default=np.inf)
+    return nines
 
 
 def _called_off_by_note(sheet: Sheet, rows: np.ndarray) -> np.ndarray:

@@ -54,15 +54,18 @@ _PAIR = r"(\d+(?:\.\d+)?) ?[-:\u2013\u2014] ?(\d+(?:\.\d+)?)"
 _PAIRS = re.compile(rf"\s*{_PAIR}(?:[\s,;/\[]+{_PAIR}\]?)*[\s,]*")
 # Half-time scores, tie-breaks, shoot-outs and marks of extra time.
 _ASIDE = re.compile(
-    rf"\([^()]*\)|(?<=\s){_PAIR} ?(?:on )?pen\w*\.?|(?:(?<=\s)\d)?OT\d?|SO|A\.?E\.?T\.?|ET|\*",
+    rf"(?<!\.\d)(?<!\.\d[\d ])(?<!\.\d\d )\([^()]*\)"  # but 12.10 (82) is Australian for 82
+    rf"|(?<=\s){_PAIR} ?(?:on )?pen\w*\.?|(?:(?<=\s)\d)?OT\d?|SO|A\.?E\.?T\.?|ET|\*",
     re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _YEAR = re.compile(r"(?<!\d)(\d{4})(?!\d)|^(\d\d)[-/]\d\d$")
 _WEEK = re.compile(r"\D*(\d{1,4})(?:[.,]0+)?")
 _POSTSEASON = re.compile(
-    r"post|playoff|bowl|wildcard|confchamp|(?:world|division)series|^(wc|div(ision(al)?)?|con|sb|lcs)$"
+    r"^(?!non|postp).*(?:post|playoff|bowl(?!ing)|wildcard|confchamp|(?:world|division)series)"
+    r"|^(wc|div(ision(al)?)?|con|sb|lcs)$"
 )
+_REGULAR = re.compile(r"reg|no[nt]?\b", re.IGNORECASE)
 _TITLE = re.compile("title|conferencechampionship")
 
 
@@ -78,6 +81,10 @@ def number(text: str) -> float:
 
 def is_number(text: str) -> bool:
     return text.replace(".", "", 1).isdecimal()
+
+
+def is_venue(text: str) -> bool:
+    return text.lower() in VENUES
 
 
 def count(text: str) -> float:
@@ -109,8 +116,10 @@ def scores_in(text: str) -> list[tuple[float, float]]:
 
 @functools.lru_cache(1024)
 def state(text: str) -> int:
+    """In "Final (postponed from May)", what stands before the brackets goes first."""
     words = text.lower().replace("_", " ")
-    found = (state for state, pattern in _STATE_PATTERNS.items() if pattern.search(words))
+    parts = (words.partition("(")[0].strip(), words) if "postponed" in words else (words,)
+    found = (its for part in parts for its, known in _STATE_PATTERNS.items() if known.search(part))
     return next(found, State.UNSAID)
 
 
@@ -120,7 +129,7 @@ def are_flags(texts: Iterable[str]) -> bool:
 
 def marks_postseason(text: str) -> bool:
     """A flag, or the name of a round."""
-    return FLAGS.get(text.lower(), not is_missing(text) and not text.lower().startswith("reg"))
+    return FLAGS.get(text.lower(), not is_missing(text) and not _REGULAR.match(text))
 
 
 def season(text: str) -> int:

@@ -4,13 +4,29 @@ import math
 
 import numpy as np
 
-from fastrank.sources.columns import header_key
+from fastrank.sources.columns import Column, header_key
 
 from . import values
-from .roles import HOSTED, PAIRED
+from .roles import BY_WINNER, HOSTED, PAIRED
 from .sheets import Sheet
 
 _CLEARLY = 2.33  # standard errors; one even file in a hundred passes it
+
+_HOSTS = values.VENUES | {"2": -1, "w": 1, "winner": 1, "l": -1, "loser": -1}
+
+
+def split_hosts_marks(sheet: Sheet) -> None:
+    """@Ash is at home, unless two such names meet."""
+    if sheet.sides not in (PAIRED, BY_WINNER) or "venue" in sheet:
+        return
+    if not any("@" in "".join(sheet.columns[side].texts) for side in sheet.sides):
+        return
+    first, second = (sheet.test(side, lambda name: name.startswith("@")) for side in sheet.sides)
+    if (first | second).any() and not (first & second).any():
+        marks = Column(["", "home", "away"], first + 2 * second)
+        sheet.columns["venue"] = marks.take(np.arange(len(sheet)))
+        sheet.rename_teams(lambda name: name.removeprefix("@").strip())
+        sheet.note("@ before a name marks the host")
 
 
 def read_venues(sheet: Sheet, result: np.ndarray) -> np.ndarray:
@@ -18,13 +34,15 @@ def read_venues(sheet: Sheet, result: np.ndarray) -> np.ndarray:
     venue = np.full(len(sheet), hosted, np.int8)
     # A column called venue more often names stadiums.
     texts = sheet.columns["venue"].texts if "venue" in sheet else []
-    worded = any(text.lower() in values.VENUES for text in texts)
+    worded = any(map(values.is_venue, texts))
     if sheet.sides == HOSTED:
         venue[sheet.test("venue", lambda text: text.lower() in ("n", "neutral"))] = 0
     elif worded or (texts and "venue" in sheet.mapped):
         venue = _from_words(sheet, "venue", values.VENUES)
     elif role := next((role for role in ("at_home", "home") if role in sheet), None):
         venue = _from_host(sheet, role)
+    elif texts and np.mean((named := _named_host(sheet, "venue")) != 0) > 0.5:
+        venue = named
     elif sheet.sides == PAIRED and not hosted:
         _ask_about_the_host(sheet, result)
     if "neutral" in sheet:
@@ -48,13 +66,17 @@ def _from_words(sheet: Sheet, role: str, words: dict[str, int]) -> np.ndarray:
 def _from_host(sheet: Sheet, role: str) -> np.ndarray:
     """From a column of the host's name, or one that says whether the first side is the host."""
     texts = sheet.columns[role].texts
-    host, first, second = sheet.text_codes(role, *sheet.sides)
-    named = (host == first).astype(np.int8) - (host == second)
+    named = _named_host(sheet, role)
     if values.are_flags(texts) and not named.all():
         return np.where(sheet.flags(role), 1, -1).astype(np.int8)
-    if not named.any() and any(text.lower() in values.VENUES for text in texts):
-        return _from_words(sheet, role, values.VENUES)
+    if not named.any() and any(text.lower() in _HOSTS for text in texts):
+        return _from_words(sheet, role, _HOSTS)
     return named
+
+
+def _named_host(sheet: Sheet, role: str) -> np.ndarray:
+    host, first, second = sheet.text_codes(role, *sheet.sides)
+    return (host == first).astype(np.int8) - (host == second)
 
 
 def _ask_about_the_host(sheet: Sheet, result: np.ndarray) -> None:

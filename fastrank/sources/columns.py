@@ -10,7 +10,7 @@ import polars as pl
 
 # What pandas and Polars call a column whose header was blank or repeated.
 _LIBRARY_NAMING = re.compile(r"^Unnamed: \d+$|_duplicated_\d+$|(?<=\D)\.\d$")
-_NO_VALUE = "na n/a #n/a nan nat null none - -- \u2013 \u2014 ? tbd tba"
+_NO_VALUE = "na n/a #n/a nan nat null none - -- -:- \u2013 \u2014 ? tbd tba"
 _MISSING = frozenset(["", *_NO_VALUE.split()])
 
 

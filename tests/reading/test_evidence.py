@@ -205,11 +205,39 @@ CELLS = [
     ('player1,player2,result|P,Q,"6-7(5), 6-3, [10-8]"|P,Q,4-6', "P 2-1 Q N|P 0-1 Q N", "sets"),
     ("winner,loser,date|P,Q,Sat Sep 13|P,Q,20/09", "P > Q N|P > Q N", "no year"),
 ]
+HOMONYMS = [
+    (f"{S},Draw|P,Q,2,1,3.4|P,Q,0,1,2.9", "P 2-1 Q|P 0-1 Q"),
+    ("Draw,team1,team2,score|1,P,Q,7-3|2,P,Q,3-5", "P 7-3 Q N|P 3-5 Q N"),
+    ("team1,team2,wins1,wins2,draw|P,Q,2,0,1", "P > Q N x2|P = Q N", "wins"),
+    (f"Kickoff,{S},Completed|15:00,P,Q,2,1,2024-01-13", "P 2-1 Q"),
+    ("timestamp,winner,loser|17,P,Q", "P > Q N"),
+    ("winner,loser,count|P,Q,3-2", "P > Q N", "left out the column 'count'"),
+    ("winner,loser,games|P,Q,3|P,Q,5", "P > Q N|P > Q N", "left out the column 'games'"),
+    ("a,b,score,Who Won|P,Q,21-10,Q|P,Q,21-9,Q", "P 10-21 Q N|P 9-21 Q N", "come first"),
+    ("home,away,score|P,Q,2-1|P,Q,19:45", "P 2-1 Q|P ? Q", "starting time"),
+    ("home,away,score|P,Q,2:1|P,Q,15:00|P,Q,-:-", "P 2-1 Q|P ? Q|P ? Q", "starting time"),
+    ("home,away,score|P,Q,31:29|P,Q,19:25", "P 31-29 Q|P 19-25 Q"),
+    (f"{S},status|P,Q,2,1,Final (postponed from May)", "P 2-1 Q"),
+    (f"{S},status|P,Q,0,0,|P,Q,0,0,FT|P,Q,2,1,FT", "P ? Q|P 0-0 Q=|P 2-1 Q", "unplayed"),
+    (f"{S}|P,Q,99,99{GOALS}", f"P ? Q|{SHOWN}", "unplayed"),
+    (f"{S}|P,Q,99,99|P,Q,98,90", "P 99-99 Q=|P 98-90 Q"),
+    ("winner,loser|@P,Q|P,@ Q|P,Q", "P > Q|Q < P|P > Q N", "marks the host"),
+    ("winner,loser|@p,@q|@p,r", "@p > @q N|@p > r N"),
+    ("team1,team2,score,host|P,Q,2-1,Q|P,Q,2-1,P|P,Q,2-1,", "Q 1-2 P|P 2-1 Q|P 2-1 Q N"),
+    ("team1,team2,score,home|P,Q,2-1,2|P,Q,2-1,1", "Q 1-2 P|P 2-1 Q"),
+    ("winner,loser,location|P,Q,Q|P,Q,P|P,Q,Yew", "Q < P|P > Q|P > Q N"),
+    ("winner,loser|3 Ash,Elm*|Ash,Elm", "3 Ash > Elm* N|Ash > Elm N", "look like one"),
+    (
+        "game_id,team_city,team_name,pts|1,Ash,Owls,3|1,Elm,Owls,1",
+        "Ash Owls 3-1 Elm Owls N",
+    ),
+    (",P,Q,R|P,,2-1,0-3|Q,1-2,,|R,3-0,,", "P 2-1 Q N|P 0-3 R N", "each game twice"),
+]
 
 
 @pytest.mark.parametrize(
     "case",
-    WINNERS + SIDES + UNPLAYED + NAMES + COUNTS + VENUES + TEAM_ROWS + CELLS,
+    HOMONYMS + WINNERS + SIDES + UNPLAYED + NAMES + COUNTS + VENUES + TEAM_ROWS + CELLS,
     ids=lambda case: case[0],
 )
 def test_read(case):
@@ -231,6 +259,9 @@ def test_read(case):
             "home,away,winner,score|P,Q,Q,2-1|P,Q,Q,2-1|P,Q,Z,2-1",
             "line 4: the winner's score comes",
         ),
+        (f"{S}|P,Q,12.10 (82),13.2 (80)", "line 2: hg is '12.10 (82)', not a number"),
+        ("home,away,score|P,Q,12.10 (82) - 13.2 (80)", "not a score"),
+        ("Red 1,Red 2,Blue 1,Blue 2,Red Score,Blue Score|1,2,3,4,9,7", "a game has two sides"),
         ("p1,p2,p3,p4,score|P,Q,R,S,2-1", "further players in 'p3', 'p4'"),
         ("model_a,model_b,winner|P,Q,0|P,Q,1", "could be either side"),
         ("left,right,winner|P,Q,left|P,Q,lfet", "line 3: winner is 'lfet'"),
