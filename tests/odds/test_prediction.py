@@ -82,7 +82,7 @@ def test_an_outsider_plays_as_the_pool_and_a_stranger_as_average():
         (("Miami", "miami"), "home", "cannot play itself"),
         (("Miami", "Duke"), "road", "venue must be"),
         ((["VT", "UVA"], ["Duke"] * 3), "home", "one for each game"),
-        (("Miami", None), "home", "text or a whole number"),
+        (("Miami", None), "home", "name an opponent too"),
     ],
 )
 def test_bad_games(arguments, venue, message):

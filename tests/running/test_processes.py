@@ -23,7 +23,8 @@ list(run_python_chunks(work, None, range(4), calls=1e6, fresh=True, threads=2, c
 def test_no_worker_outlives_a_killed_run_or_holds_its_output_open(how):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", BUSY], **pipes) as run:
-        assert run.stdout.readline() == "working\n"
+        for _ in ("the caller", "its worker"):
+            assert run.stdout.readline() == "working\n"
         children = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(how)
         try:
