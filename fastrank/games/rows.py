@@ -90,7 +90,15 @@ class Rows:
             if which.all():
                 return self
             which = np.flatnonzero(which)
-        return Rows(**{name: getattr(self, name)[which] for name in _COLUMNS})
+        return self._with({name: getattr(self, name)[which] for name in _COLUMNS})
+
+    def _with(self, columns: dict[str, np.ndarray]) -> "Rows":
+        """Other columns that are new and of the right types, so that none needs checking."""
+        for column in columns.values():
+            column.setflags(write=False)
+        rows = object.__new__(Rows)
+        vars(rows).update(vars(self), **columns)
+        return rows
 
     def followed_by(self, other: "Rows") -> "Rows":
         return Rows(**{n: np.append(getattr(self, n), getattr(other, n)) for n in _COLUMNS})
@@ -114,7 +122,7 @@ class Rows:
         if np.array_equal(new_index, np.arange(len(new_index))):
             return self
         index = new_index.astype(np.int32)
-        return replace(self, home=index[self.home], away=index[self.away])
+        return self._with({"home": index.take(self.home), "away": index.take(self.away)})
 
     @property
     def margin(self) -> np.ndarray:

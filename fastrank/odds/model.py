@@ -67,6 +67,8 @@ class Odds:
 
     def draw(self, first: np.ndarray, second: np.ndarray, venue: np.ndarray) -> np.ndarray:
         """The chance of a draw."""
+        if not self.close_draws:
+            return np.full(np.shape(self.gap(first, second, venue)), self.blind_draws)
         chance = expected_result(self.edge(first, second, venue))
         close = np.minimum(self.close_draws * closeness(chance), 2 * np.minimum(chance, 1 - chance))
         return self.blind_draws + (1 - self.blind_draws) * close

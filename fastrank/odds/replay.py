@@ -89,7 +89,8 @@ def _handicap(games: Games, outcome: np.ndarray, count: np.ndarray) -> float:
         sign = 1.0 * few[rows.away] - few[rows.home]
     else:  # in a knockout, losing is what leaves a team with few games; late debuts are a fair test
         day, debut = rows.date.view(np.int64), np.full(len(few), np.iinfo(np.int64).max)
-        np.minimum.at(debut, np.append(rows.home, rows.away), np.tile(day, 2))
+        np.minimum.at(debut, rows.home, day)
+        np.minimum.at(debut, rows.away, day)
         home, away = day - debut[rows.home], day - debut[rows.away]
         sign = (home - away >= _SETTLED_DAYS) * (away == 0) - 1.0 * (
             away - home >= _SETTLED_DAYS
@@ -104,7 +105,7 @@ def with_draws(games: Games, odds: Odds, *, blind: bool) -> Odds:
         return odds
     count = games.evidence
     close = closeness(expected_result(odds.edge(rows.home, rows.away, 1.0 - rows.neutral)))
-    rate, usual = (np.average(each, weights=count) for each in (drawn, close))
+    rate, usual = ((count * each).sum() / count.sum() for each in (drawn, close))
     anyway = 0.0
     if blind:  # the intercept of a line through the draws, by closeness
         lean = count * (close - usual)
@@ -128,9 +129,5 @@ def _share_of_strength(games: Games, outcome: np.ndarray, count: np.ndarray) -> 
     squared = once * outcome**2
     products = games.totals(weighted, -weighted) ** 2 - games.totals(squared, squared)
     seen = (products / played).sum() / variance + _USUAL_SHARE * _USUAL_SHARE_PAIRS
-    return float(
-        np.clip(
-            seen / (played.sum() - (games.totals(once, once) / played).sum() + _USUAL_SHARE_PAIRS),
-            *_SHARE_RANGE,
-        )
-    )
+    pairs = played.sum() - (games.totals(once, once) / played).sum() + _USUAL_SHARE_PAIRS
+    return float(min(max(seen / pairs, _SHARE_RANGE[0]), _SHARE_RANGE[1]))

@@ -33,11 +33,17 @@ class Pass:
     def __init__(self, contenders: Sequence[Contender], slots: int) -> None:
         self.contenders, self.total = contenders, Scores.empty(len(contenders), slots)
         self.by_season: dict[int, np.ndarray] = {}  # `Scores.figures`
-        self.predictions: dict[int, Predictions] = {}
 
     def add(self, year: int, scores: Scores) -> None:
         self.total.include(scores)
         self.by_season[year] = scores.figures()
+
+    def only(self, places: Sequence[int]) -> "Pass":
+        """The scores of these contenders."""
+        found = Pass([self.contenders[place] for place in places], 0)
+        found.total = Scores(*(each[places] for each in self.total))
+        found.by_season = {year: figures[places] for year, figures in self.by_season.items()}
+        return found
 
     def best_of_each(self) -> list[int]:
         """The place of each entrant's contender of least log loss."""
@@ -90,7 +96,6 @@ class Backtest:
     def score(self, contenders: Sequence[Contender], predictions: dict[int, Predictions]) -> Pass:
         design, three_way, _ = self.setting
         found = Pass(contenders, design.slots)
-        found.predictions = predictions
         for year, each in predictions.items():
             found.add(year, Scores.of(each, self.seasons[year].rows, design.slots, three_way))
         return found

@@ -21,6 +21,7 @@ from . import fits, notes, tables
 from .backtest import Backtest, Pass
 from .entrants import Candidate
 from .history import history
+from .predictions import Predictions
 from .scores import EXTRAS, FIGURES
 
 _TARGETS = {"week": "each week", "postseason": "the postseason", "rest": "the rest of the season"}
@@ -54,7 +55,9 @@ class Study(Report):
     search: Pass | None  # every candidate, on the seasons that chose among them
     report: Pass | None  # the featured ones, on the seasons reported
     remarks: Sequence[str]  # about the rivals
-    _tables: dict[str, Frame]  # those that are worked out on first use
+    # What is empty here is worked out on first use.
+    _predictions: dict[int, Predictions]
+    _tables: dict[str, Frame]
 
     formats: ClassVar = {
         **dict.fromkeys(("log_loss", "brier", "accuracy", "calibration", *EXTRAS), ".4f"),
@@ -82,7 +85,7 @@ class Study(Report):
 
     def differences(self) -> Frame:
         """Each method minus each other one, on the same games, with 95% intervals."""
-        return tables.difference_table(self.backtest, self._report)
+        return tables.difference_table(self.backtest, *self._predicted)
 
     def calibration(self) -> Frame:
         """How often favourites won, by the chance that they were given."""
@@ -90,7 +93,7 @@ class Study(Report):
 
     def predictions(self) -> Frame:
         """Every game scored, with each method's chances and margin for the home team."""
-        return tables.prediction_table(self.backtest, self._report)
+        return tables.prediction_table(self.backtest, *self._predicted)
 
     def ratings(self, *, client: Cluster = None) -> Frame:
         """Each team's rating and rank at every cut-off and season's end. Rated on first use."""
@@ -138,6 +141,13 @@ class Study(Report):
         return self.report
 
     @property
+    def _predicted(self) -> tuple[Frame, dict[int, Predictions]]:
+        names = tables.labels(self._report.contenders)
+        if not self._predictions:
+            self._predictions.update(self.backtest.predict(self.featured, self.seasons, None, {}))
+        return names, self._predictions
+
+    @property
     def _cutoffs(self) -> tuple[str, ...]:
         return self.backtest.design.cutoffs
 
@@ -161,6 +171,8 @@ class Study(Report):
 
     def gaps_to(self, method: str) -> dict[str, tuple[float, float]]:
         """The 95% interval of each other method's log loss above this one's."""
+        if len(self._report.contenders) == 1:
+            return {}
         return {
             row["method"]: (row["log_loss_low"], row["log_loss_high"])
             for row in self.differences().iter_rows(named=True)

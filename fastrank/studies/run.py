@@ -16,6 +16,7 @@ from .backtest import Backtest
 from .entrants import Candidate, candidates_of
 from .folds import Design
 from .history import history
+from .predictions import Predictions
 from .result import Study
 from .rival_tables import RivalSource
 from .rivals import Rival, rivals_of, with_rivals
@@ -123,20 +124,34 @@ def _run(
 ) -> Study:
     featured, search, report, tables = candidates, None, None, {}
     skipped: dict[int, str] = {}
+    predictions: dict[int, Predictions] = {}
     remarks: list[str] = []
     if backtest.design.predict is None:
         tables["ratings"] = history(backtest, candidates, years, client, skipped)
-    else:
-        if any(candidate.varied for candidate in candidates):
-            search = backtest.search(candidates, tuning or years, client, skipped)
-            featured = [candidates[place] for place in search.best_of_each()]
+    elif any(candidate.varied for candidate in candidates):
+        search = backtest.search(candidates, tuning or years, client, skipped)
+        best = search.best_of_each()
+        featured = [candidates[place] for place in best]
+        # With nothing to compare, the search has all that is printed. A user's function must not
+        # be left for later, when it may have changed.
+        if len(best) == 1 and not (tuning or rivals or featured[0].method.is_users):
+            report = search.only(best)
+    if report is None and not tables:
         left = [year for year in years if year not in skipped]
         predictions = backtest.predict(featured, left, client, skipped)
         if rivals:
             predictions, remarks = with_rivals(backtest, predictions, rivals, skipped)
         report = backtest.score([*featured, *rivals], predictions)
-    reported, tuned_on = (tuple(y for y in each if y not in skipped) for each in (years, tuning))
-    skipped = dict(sorted(skipped.items()))
     return Study(
-        backtest, candidates, featured, reported, tuned_on, skipped, search, report, remarks, tables
+        backtest=backtest,
+        candidates=candidates,
+        featured=featured,
+        seasons=tuple(year for year in years if year not in skipped),
+        tuned_on=tuple(year for year in tuning if year not in skipped),
+        skipped=dict(sorted(skipped.items())),
+        search=search,
+        report=report,
+        remarks=remarks,
+        _predictions=predictions,
+        _tables=tables,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastrank.games import Rows
 from fastrank.games.field import repeats
-from fastrank.kernels.methods.scoring import add_scores, losses
+from fastrank.kernels.methods.scoring import losses, summed_scores
 
 from .predictions import Predictions
 
@@ -33,13 +33,14 @@ class Scores(NamedTuple):
 
     @classmethod
     def of(cls, found: Predictions, season: Rows, slots: int, three_way: bool) -> "Scores":
-        scores, rows = cls.empty(len(found.chance), slots), season.take(found.game)
-        count = repeats(season)[found.game]
-        add_scores(found.chance, rows.result, count, found.slot, scores.sums, scores.bins)
-        for name, loss, counts in _extra_losses(found, rows, three_way):
-            for slot in range(slots):
-                weight = count * counts * (found.slot == slot)
-                extra = scores.extras[:, slot, :, EXTRAS.index(name)]
+        scores = cls.empty(len(found.chance), slots)
+        for slot in np.unique(found.slot):
+            own = found if slots == 1 else found.take(np.flatnonzero(found.slot == slot))
+            rows, count = season.take(own.game), repeats(season)[own.game]
+            summed = summed_scores(own.chance, rows.result, count, BINS)
+            scores.sums[:, slot], scores.bins[:, slot] = summed
+            for name, loss, counts in _extra_losses(own, rows, three_way):
+                weight, extra = count * counts, scores.extras[:, slot, :, EXTRAS.index(name)]
                 extra[:, 0], extra[:, 1] = np.einsum("cg,g", loss, weight), weight.sum()
         return scores
 

@@ -1,7 +1,7 @@
 """A pass's sums and predictions as tables."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from fastrank.walkers.estimates import Z_95
 
 from .backtest import Backtest, Pass
 from .entrants import Contender
+from .predictions import Predictions
 from .scores import BINS, EXTRAS, FIGURES, each_loss, win_and_loss
 
 _ABOUT_A_GAME = ("season", "week", "date", "home", "away", "neutral", "result")
@@ -70,9 +71,11 @@ def reliability_table(found: Pass) -> Frame:
     return frame_of(named(labels(found.contenders), contender) | table)
 
 
-def prediction_table(backtest: Backtest, found: Pass) -> Frame:
-    frames, names = [], labels(found.contenders)
-    for year, each in found.predictions.items():
+def prediction_table(
+    backtest: Backtest, names: Frame, predictions: Mapping[int, Predictions]
+) -> Frame:
+    frames = []
+    for year, each in predictions.items():
         season = backtest.seasons[year]
         contender, place = np.indices(each.chance.shape).reshape(2, -1)
         about, (win, loss) = game_columns(season, each.game[place]), win_and_loss(each)
@@ -90,13 +93,14 @@ def prediction_table(backtest: Backtest, found: Pass) -> Frame:
     return stacked(frames)
 
 
-def difference_table(backtest: Backtest, found: Pass) -> Frame:
+def difference_table(
+    backtest: Backtest, names: Frame, predictions: Mapping[int, Predictions]
+) -> Frame:
     """Every pair's mean difference on the same games, with a 95% interval."""
-    count, names = len(found.contenders), labels(found.contenders)
-    a, b = np.array(list(itertools.permutations(range(count), 2)), int).reshape(-1, 2).T
+    a, b = np.array(list(itertools.permutations(range(len(names)), 2)), int).reshape(-1, 2).T
     table = named(names, a)
     table["versus"], table["versus_options"] = named(names, b).values()
-    for name, sums in _moments(backtest, found).items():
+    for name, sums in _moments(backtest, predictions).items():
         games, size, sizes = sums[0, 0], sums[0, 1], sums[1, 1]
         x, y = a + 2, b + 2
         mean = (sums[0, x] - sums[0, y]) / (size or np.nan)
@@ -108,13 +112,13 @@ def difference_table(backtest: Backtest, found: Pass) -> Frame:
     return frame_of(table)
 
 
-def _moments(backtest: Backtest, found: Pass) -> dict[str, np.ndarray]:
+def _moments(backtest: Backtest, predictions: Mapping[int, Predictions]) -> dict[str, np.ndarray]:
     """For each figure, the sums over games of the products of (1, n, each contender's loss).
 
     A game that is predicted from n cut-offs is one observation, of size n.
     """
     sums: dict[str, Any] = {}
-    for year, each in found.predictions.items():
+    for year, each in predictions.items():
         rows, each = backtest.seasons[year].rows, each.take(np.argsort(each.game, kind="stable"))
         games, starts, size = np.unique(each.game, return_index=True, return_counts=True)
         for name, loss, counts in each_loss(each, rows.take(each.game), backtest.setting.three_way):

@@ -7,18 +7,16 @@ import numpy as np
 from ..core.jit import inline, kernel
 
 _TOSS_UP = 1e-9
+_LEAST_PRODUCT = 1e-200
 
 
 @inline
-def _losses(chance: float, result: float) -> tuple[float, float, float]:
-    """How right the favourite was, the log loss and the Brier score."""
+def _outcome(chance: float, result: float) -> tuple[float, float, float]:
+    """How right the favourite was, the chance given to the result, and the Brier score."""
     lean = chance - 0.5
-    right = 0.5 if abs(lean) <= _TOSS_UP else result if lean > 0 else 1 - result
-    if result == 0.5:
-        log_loss = -math.log(chance * (1 - chance)) / 2
-    else:
-        log_loss = -math.log(chance if result == 1 else 1 - chance)
-    return right, log_loss, (chance - result) ** 2
+    right = 0.5 + (result - 0.5) * ((lean > _TOSS_UP) - (lean < -_TOSS_UP))
+    given = math.sqrt(chance * (1 - chance)) if result == 0.5 else abs(1 - result - chance)
+    return right, given, (chance - result) ** 2
 
 
 @kernel
@@ -27,31 +25,35 @@ def losses(chances: np.ndarray, result: np.ndarray) -> np.ndarray:
     each = np.empty((3, *chances.shape))
     for row in range(len(chances)):
         for game in range(len(result)):
-            for kind, loss in enumerate(_losses(chances[row, game], result[game])):
-                each[kind, row, game] = loss
+            right, given, brier = _outcome(chances[row, game], result[game])
+            each[0, row, game], each[2, row, game] = right, brier
+            each[1, row, game] = -math.log(given)
     return each
 
 
 @kernel
-def add_scores(
-    chances: np.ndarray,
-    result: np.ndarray,
-    count: np.ndarray,
-    slots: np.ndarray,
-    sums: np.ndarray,
-    bins: np.ndarray,
-) -> None:
-    """Add to `sums[candidate, slot, (log loss, Brier)]`, and by the favourite's chance to
-    `bins[candidate, slot, (games, expected wins, wins), bin]`."""
-    width = bins.shape[3]
+def summed_scores(
+    chances: np.ndarray, result: np.ndarray, count: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """[candidate, (log loss, Brier)]; and by the favourite's chance, in `width` bins,
+    [candidate, (games, expected wins, wins), bin]."""
+    sums, bins = np.empty((len(chances), 2)), np.zeros((len(chances), 3, width))
     for row in range(len(chances)):
+        log_loss, squares, product, own = 0.0, 0.0, 1.0, bins[row]
         for game in range(len(result)):
-            right, log_loss, brier = _losses(chances[row, game], result[game])
-            slot = slots[game]
-            sums[row, slot, 0] += count[game] * log_loss
-            sums[row, slot, 1] += count[game] * brier
-            lean = abs(chances[row, game] - 0.5)
-            band = int(2 * width * lean) if lean < 0.5 else width - 1
-            bins[row, slot, 0, band] += count[game]
-            bins[row, slot, 1, band] += count[game] * (0.5 + lean)
-            bins[row, slot, 2, band] += count[game] * right
+            chance, times = chances[row, game], count[game]
+            right, given, brier = _outcome(chance, result[game])
+            squares += times * brier
+            if times == 1:  # one logarithm serves many games
+                product *= given
+            else:
+                log_loss -= times * math.log(given)
+            if product < _LEAST_PRODUCT:
+                log_loss, product = log_loss - math.log(product), 1.0
+            lean = abs(chance - 0.5)
+            band = np.uint32(2 * width * lean if lean < 0.5 else width - 1)
+            own[0, band] += times
+            own[1, band] += times * (0.5 + lean)
+            own[2, band] += times * right
+        sums[row, 0], sums[row, 1] = log_loss - math.log(product), squares
+    return sums, bins
