@@ -190,10 +190,15 @@ class Study(Report):
         tuned = f"; tuned on {_span(self.tuned_on)}" if self.tuned_on else ""
         return f"{what}: {_span(self.seasons)}{tuned}"
 
+    @property
+    def source_notes(self) -> tuple[str, ...]:
+        """The notes on which games were studied."""
+        games = self.games
+        return *games.source_notes, *games.field.unplayed_note, *notes.skipped_notes(self.skipped)
+
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        games, backtest = self.games, self.backtest
-        found = [*games.source_notes, *games.field.unplayed_note]
+        games, backtest, found = self.games, self.backtest, list(self.source_notes)
         if self.report is not None:
             found += [*notes.outsider_notes(games), *self.remarks]
         found += notes.week_notes(backtest, self.seasons)
@@ -210,7 +215,7 @@ class Study(Report):
                 f"Not stored: {some(unstored)}. A method refers to something that cannot be "
                 "pickled, so a change to it could not be told."
             )
-        return (*found, *notes.skipped_notes(self.skipped))
+        return tuple(found)
 
     def plot(self) -> Figure:
         """Log loss against p where p was searched; else the methods compared."""

@@ -1,3 +1,4 @@
+import dataclasses
 import datetime
 import io
 import tracemalloc
@@ -288,6 +289,25 @@ def test_draws_and_margins_are_scored_as_a_plain_count_does():
     )
     opening = own.filter(season=2002).row(0, named=True)
     assert (opening["margin"], opening["draw"]) == (0, pytest.approx(6 / 36))
+
+
+def test_a_whole_number_weight_counts_its_game_so_often():
+    games = fr.synthetic(100, 30)  # the product of their chances would underflow
+    games = dataclasses.replace(
+        games, rows=dataclasses.replace(games.rows, weight=1.0 + 2 * (games.rows.row % 7 == 0))
+    )
+    found = fr.study(games, methods="colley")
+    table = found.predictions()
+    times = games.rows.weight[table["row"]].astype(int)
+    expected = reference.scores(*np.repeat(table["home_chance", "result"].to_numpy(), times, 0).T)
+    assert found.summary()["correct", "log_loss", "brier"].row(0) == pytest.approx(expected)
+
+
+def test_a_lone_grids_best_scores_as_it_does_alone(games):
+    found = fr.study(games, grid={"p": np.linspace(0.55, 0.95, 9)})
+    alone = fr.study(games, grid={"p": found.summary()["p"][0]})
+    assert_frame_equal(found.by_season().drop("p"), alone.by_season())
+    assert found.predictions().equals(alone.predictions())
 
 
 def test_rare_draws_are_not_scored_apart(games):

@@ -132,7 +132,10 @@ def study(
         sink.emit(result, draw)
     else:
         frame = getattr(result, _TABLES[table])()
-        sink.emit(Table(frame, result.title, result.notes, result.formats), draw)
+        title, notes = result.title, result.notes
+        if fits:  # nothing in these tables was predicted
+            title, notes = "Results that each season's ranking contradicts", result.source_notes
+        sink.emit(Table(frame, title, notes, result.formats), draw)
 
 
 def _rivals(texts: list[str], files: list[str]) -> dict[str, Any]:
