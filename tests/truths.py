@@ -25,3 +25,22 @@ def votes(size, count, seed, *, ties=0.0, skew=0.0, spread=0.6):
     winners, losers = np.where(luck < chance + tie / 2, (first, second), (second, first))
     games = fr.Games.from_results(winners, losers, tie=luck < tie)
     return replace(games, strengths=dict(enumerate(strength)))
+
+
+def drifting(size, seed, *, seasons=4, weeks=12, carry=0.8):
+    """Seasons of random pairings. Strengths change between them, and the last are the truth."""
+    rng = np.random.default_rng(seed)
+    strength, parts = rng.normal(0, 12, size), []
+    for season in range(seasons):
+        strength = carry * strength + rng.normal(0, 12 * np.sqrt(1 - carry**2), size)
+        for week in range(weeks):
+            first, second = rng.permutation(size).reshape(2, -1)
+            margin = strength[first] - strength[second] + rng.normal(0, 14, len(first))
+            sides = np.where(margin > 0, (first, second), (second, first))
+            day = np.datetime64(f"{2000 + season}-09-02") + np.timedelta64(7 * week, "D")
+            parts.append((*sides, np.ceil(np.abs(margin)), np.full(len(first), day)))
+    winners, losers, margins, days = map(np.concatenate, zip(*parts, strict=True))
+    games = fr.Games.from_results(
+        winners, losers, winner_score=14 + margins, loser_score=14, date=days
+    )
+    return replace(games, strengths=dict(enumerate(strength)))

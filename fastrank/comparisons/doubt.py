@@ -16,6 +16,7 @@ from .sampling import Sampler, turns
 _PROBES = (4, 4, 32)  # exact draws in each round of fitting
 _GUESS_TEAMS = 3.0  # what the first guess at the spread counts for
 _WIDENING = 1.25  # of the fitted spread, which misses what whole conferences differ by
+_HALF_LIVES = (180.0, 540.0, 1620.0)  # in days
 _LEAST_SPREAD = 1e-3  # as a share of a game's variance
 _LEAST_DISPERSION = 0.05  # when nearly every game is drawn
 
@@ -34,6 +35,22 @@ class Doubt:
 def spread_of(values: np.ndarray, section: np.ndarray) -> float:
     """The variance among ranked teams. They are compared within their `section`; 0 is unranked."""
     return float(np.mean(centred(values, section)[section > 0] ** 2))
+
+
+def best_half_life(games: Games) -> float:
+    """The fading under which the earlier games best predict those of the last year."""
+    cut = games.played.date.max() - np.timedelta64(365, "D")
+    if games.played.date.min() > cut:
+        return _HALF_LIVES[0]
+    earlier = games.select(until=cut)
+    later = games.rows.take(games.field.source_row[games.played.date > cut])
+
+    def error(half_life: float) -> float:
+        odds = replay_of(earlier.faded(half_life)).among(earlier.nodes, games.names)
+        chance = odds.chance(later.home, later.away, 1.0 - later.neutral)
+        return float(np.mean((chance - later.result) ** 2))
+
+    return min(_HALF_LIVES, key=error)
 
 
 def replay_doubt(games: Games, section: np.ndarray, rng: np.random.Generator) -> Doubt:

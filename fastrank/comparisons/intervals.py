@@ -19,12 +19,11 @@ from fastrank.results.report import Table
 from fastrank.running.progress import progress_bar
 
 from .bootstrap import standard_errors
-from .doubt import Doubt, in_order, replay_doubt, rescaled
+from .doubt import Doubt, best_half_life, in_order, replay_doubt, rescaled
 from .sampling import Sampler, Sampling
 
 MAX_RANKS = 250_000_000  # draws times teams: 1 GB
 _CHUNK_RANKS, _LEAST_CHUNK = 30_000, 16
-_MEMORY_DAYS = 365.0  # the half-life of evidence, for a method that follows teams through seasons
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -135,7 +134,7 @@ def rank_intervals(
         else:
             own, freedom = Doubt(rated.strengths, sd**2), np.full(size, np.inf)
             strengths = getattr(rated, "draws", own.draws)
-            if not (_follows_seasons(rater, rated) or rated.odds.prior.points):
+            if not _knows_more(rater, rated):
                 model = in_order(_model(rater, rated, section, seed), ranks, section)
                 strengths = rescaled(strengths, own, model, section)
         drawn = _drawn_ranks(strengths, section, sampling)
@@ -177,10 +176,16 @@ def _follows_seasons(method: Method, ranking: Ranking) -> bool:
     return method.carries_state and len(ranking.games.seasons) > 1
 
 
+def _knows_more(method: Method, ranking: Ranking) -> bool:
+    """Whether a posterior rests on more than the model sees: a prior, or margins through time."""
+    odds = ranking.odds
+    return bool(odds.prior.points) or (odds.in_points and _follows_seasons(method, ranking))
+
+
 def _model(method: Method, ranking: Ranking, section: np.ndarray, seed: int) -> Doubt:
     games = ranking.games
     if _follows_seasons(method, ranking) and not np.isnat(games.played.date).any():
-        games = games.faded(_MEMORY_DAYS)
+        games = games.faded(best_half_life(games))
     return replay_doubt(merged(games), section, np.random.default_rng(seed))
 
 

@@ -11,7 +11,7 @@ from fastrank.games.merged import merged
 from fastrank.kernels.methods.resampling import nearest_ranges, random_factors
 from tests.leagues import acc5, league
 from tests.reference import intervals as plain
-from tests.truths import unscored, votes
+from tests.truths import drifting, unscored, votes
 
 LEAGUES = {
     "small": lambda: [fr.synthetic(12, 11, seed) for seed in range(100)],
@@ -19,6 +19,7 @@ LEAGUES = {
     "early": lambda: [fr.synthetic(128, 5, seed) for seed in range(10)],
     "unscored": lambda: [unscored(fr.synthetic(60, 20, seed)) for seed in range(20)],
     "votes": lambda: [votes(50, 5000, seed, ties=0.3, skew=0.7) for seed in range(24)],
+    "drifting": lambda: [drifting(60, seed) for seed in range(20)],
 }
 
 
@@ -37,6 +38,8 @@ def truth(games, teams):
         ("pagerank", "votes"),
         ("bradley_terry", "votes"),
         ("bayes", "season"),
+        ("elo", "drifting"),
+        ("glicko2", "drifting"),
     ],
 )
 def test_ranges_hold_the_true_ranks_as_often_as_they_claim(method, kind, monkeypatch):
