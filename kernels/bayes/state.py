@@ -22,7 +22,7 @@ TEAM = np.dtype(
         ("mean_change", "f8"),
         ("sd_change", "f8"),
         ("leap", "f8"),  # how far the mean has been moved since
-        ("doubt", "f8"),  # the share of the posterior that rests on opponents' omitted tails
+        ("doubt", "f4"),  # the share of the posterior that rests on opponents' omitted tails
         ("resolved", "?"),  # whether the last window was wide and fine enough
     ],
     align=True,

@@ -50,11 +50,10 @@ def graph_of(games: Games, *, leave_out: bool, venues: bool) -> tuple[Graph, np.
     cells = len(games.teams), len(games.teams), kinds
     if math.prod(cells) < len(rows):  # a few teams meet again and again: count before sorting
         totals = np.bincount(np.ravel_multi_index((home, away, kind), cells), weight)
-        home, away, kind = np.unravel_index(np.flatnonzero(totals), cells)
+        home, away, kind = np.array(np.unravel_index(np.flatnonzero(totals), cells))
         weight = totals[totals > 0]
-    edges = merged_edges(
-        home.astype(np.int32), away.astype(np.int32), kind.copy(), kinds, weight.copy()
-    )
+    # Copies, so that the kernel always meets the same types.
+    edges = merged_edges(home.astype(np.int32), away.astype(np.int32), kind, kinds, weight.copy())
     first, count = edges[0], len(edges[1])
     # The chunks depend on the games alone, so the result does not depend on the threads.
     parts = min(2 ** max((count // _CHUNK_EDGES).bit_length() - 1, 0), _MOST_CHUNKS)
@@ -75,8 +74,10 @@ def on_lattice(probit: Probit, weight: float) -> tuple[Model, float]:
     # Further apart than this, two teams cannot be, or their likelihood is at its floor.
     reach = min(38 * noise, 100 * spread + 30 * weight * spread**2 / noise)
     if probit.span is None:
-        step = noise / 2 ** math.ceil(math.log2(2 * noise / narrowest))
-        bin_width, end, factors = 0, _NO_END, (1, 3, 5, 7) if weight < 10_000 else (1,)
+        # More spacings fit each team better, but in a dense league their tables would be huge.
+        fineness, factors = (4, (1, 3, 5, 7)) if weight < 10_000 else (1.5, (1,))
+        step = noise / 2 ** math.ceil(math.log2(fineness * noise / narrowest))
+        bin_width, end = 0, _NO_END
     else:
         points = 2 * probit.span / (BINS - 1)
         bin_width = 2 ** max(math.ceil(math.log2(points / narrowest)), 0)

@@ -43,7 +43,7 @@ def solve(games: Games, probit: Probit, *, leave_out: bool, threads: int) -> Sol
             if np.isnan(error):
                 break
             if not resolved.all():
-                if turn > 1:  # before this, posteriors are still finding their shape
+                if turn > 3:  # before this, a few of a large league's posteriors are briefly wide
                     beliefs = _with_room(beliefs, beliefs.teams["nodes"][~resolved].max())
             elif error <= aim:
                 if doubt.max() < _MOST_DOUBT:
@@ -124,7 +124,7 @@ def _start(graph: Graph, model: Model, weights: np.ndarray) -> Beliefs:
     windows["start"][1], windows["count"][1] = model.prior_mean, 1
     cavities = _table(1 + (int(graph.rows[0].max()) if graph.leave_out else 2 * size), room)
     cavities[0] = 1
-    stiffness, anchor = np.zeros(len(graph.opponent)), np.empty(size)
+    stiffness, anchor = np.zeros(len(graph.opponent), np.float32), np.empty(size)
     return Beliefs(cavities.ravel(), _table(size, room), teams, windows, stiffness, anchor)
 
 
