@@ -20,7 +20,7 @@ def rank(
         bool, typer.Option("--weekly", help="Add movement, and strength of schedule and of record.")
     ] = False,
     intervals: Annotated[
-        bool, typer.Option("--intervals", help="Add rank intervals, and the chance of the top K.")
+        bool, typer.Option("--intervals", help="Add ranges of rank and rating, and the top K odds.")
     ] = False,
     in_top: Annotated[
         int | None, typer.Option(metavar="K", help="K for --intervals.  [default: 4]")
