@@ -103,7 +103,10 @@ class Comparison(Report):
 
     @property
     def title(self) -> str:
-        games, teams = counted(len(self.games), "game"), counted(len(self.nodes), "team")
+        games, teams = (
+            counted(int(self.games.counts.sum()), "game"),
+            counted(len(self.nodes), "team"),
+        )
         return f"{counted(len(self.rankings), 'method')} compared: {games}, {teams}"
 
     @property

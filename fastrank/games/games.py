@@ -108,9 +108,9 @@ class Games(GameList):
         Parameters
         ----------
         wins : square array, dense or sparse
-            wins[i, j] is i's wins over j.
+            wins[i, j] is i's wins over j. Half a win each way is a tie.
         teams : sequence of str or int, optional
-            The names; by default a pandas frame's index, or the numbers from 0.
+            The names; by default a frame's labels, or the numbers from 0.
 
         Returns
         -------
@@ -174,16 +174,16 @@ class Games(GameList):
             games = games._in_seasons(season)
         if not checks.flag("postseason", postseason):
             games = games._regular_season()
-        if since is not None:
-            games.require_dates("since")
-            kept = ~(games.rows.date < checks.day("since", since))
-            games = replace(games, rows=games.rows.take(kept))
         if until is not None:
             last = checks.day("until", until)
             games.require_dates("until")
             games = replace(games, until=last if self.until is None else min(last, self.until))
         if week is not None:
             games = games._through_week(checks.whole("week", week, 0, 9999))
+        if since is not None:  # after `week`, which may count from the first game
+            games.require_dates("since")
+            kept = ~(games.rows.date < checks.day("since", since))
+            games = replace(games, rows=games.rows.take(kept))
         if members is not None:
             games = games._with_members(members)
         if outsiders is not None:
@@ -404,9 +404,11 @@ class Games(GameList):
             self.require_dates("week, where the games have no column of weeks,")
             calendar = calendar_weeks(rows.date)
             number = calendar - calendar[latest & ~np.isnat(rows.date)].min() + 1
-        if not (chosen := latest & (number == week)).any():
-            span = f"{max(number[latest].min(), 0)} to {number[latest].max()}"
+        weeks = number[latest & (number >= 0)]
+        if not weeks.min() <= week <= weeks.max():
+            span = f"{weeks.min()} to {weeks.max()}"
             raise InputError(f"the last season has no week {week}; its weeks are {span}")
+        chosen = latest & (number == weeks[weeks <= week].max())  # a league may rest for a week
         if np.isnat(days := np.sort(rows.date[chosen])).any():
             return replace(self, rows=rows.unplayed(latest & (number > week)))
         # A postponed game keeps its week's number, and must not take the weeks between with it.

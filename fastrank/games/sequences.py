@@ -66,17 +66,18 @@ def rows_from_matrix(wins: Any, teams: Iterable[Name] | None) -> tuple[list[Name
     """One row for each entry above 0, with that entry as its weight."""
     from scipy.sparse import coo_array, issparse
 
-    if hasattr(wins, "loc") and teams is None:  # a pandas frame names its own teams
-        teams = wins.index
-        wins = wins[teams] if set(teams) == set(wins.columns) else wins
     try:
+        if hasattr(wins, "columns") and teams is None:
+            wins, teams = _labelled(wins)
         cells = coo_array(wins if issparse(wins) else np.asarray(wins, float))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, AttributeError):
         raise InputError("wins must be a square matrix of numbers") from None
     size = cells.shape[0]
     spellings, codes, _ = _encode(*[range(size) if teams is None else list(teams)] * 2)
     if cells.shape != (size, size) or not len(codes) == len(spellings) == size:
         raise InputError(f"wins has the shape {cells.shape}, for {len(spellings):,} distinct teams")
+    blank = np.isnan(cells.data) & (cells.row == cells.col)
+    cells.data = np.where(blank, 0, cells.data)
     cells.eliminate_zeros()
     for bad, cause in (
         (cells.row == cells.col, "a team cannot beat itself"),
@@ -84,8 +85,25 @@ def rows_from_matrix(wins: Any, teams: Iterable[Name] | None) -> tuple[list[Name
     ):
         if bad.any():
             raise InputError(f"wins[{cells.row[bad][0]}, {cells.col[bad][0]}]: {cause}")
-    sides = {"home": codes[cells.row], "away": codes[cells.col]}
-    return spellings, Rows.of(**sides, result=np.ones(cells.nnz), weight=cells.data)
+    row, column, weight, result = cells.row, cells.col, cells.data, np.ones(cells.nnz)
+    half = weight % 1 == 0.5
+    pairs = set(zip(row[half].tolist(), column[half].tolist(), strict=True))
+    if pairs and pairs == {pair[::-1] for pair in pairs}:  # half a win each way is a tie
+        tie = half & (row < column)
+        row, column = np.append(row, row[tie]), np.append(column, column[tie])
+        weight = np.append(weight - half / 2, result[tie])
+        result = np.append(result, result[tie] / 2)
+    return spellings, Rows.of(home=codes[row], away=codes[column], result=result, weight=weight)
+
+
+def _labelled(frame: Any) -> tuple[Any, list[Name]]:
+    """A frame names its own teams. A crosstab has no row for the winless, and so is filled out."""
+    across = list(frame.columns)
+    down = list(getattr(frame, "index", range(len(frame))))
+    if len(down) == len(across) and set(down).isdisjoint(across):  # only one side has the names
+        return frame, across if down == list(range(len(down))) else down
+    teams = list(dict.fromkeys(down + across))
+    return frame.reindex(index=teams, columns=teams, fill_value=0), teams
 
 
 def row_number(index: int) -> str:

@@ -1,5 +1,6 @@
 """Finding methods: by name, as functions, and in the lists that users give."""
 
+import dataclasses
 import functools
 import importlib
 import pkgutil
@@ -38,6 +39,10 @@ def all_methods() -> Mapping[str, Method]:
 
 def find_method(name: MethodChoice) -> Method:
     """A function as a method, or a method by name; `random-walk` and `random_walk` are the same."""
+    if isinstance(name, functools.partial) and not name.args:
+        inner = find_method(name.func)  # its declarations hold, but a curve would miss the keywords
+        defaults = {**inner.defaults, **name.keywords}
+        return dataclasses.replace(inner, function=name, defaults=defaults, curve=None)
     if callable(name):
         return Method.of(name)
     methods = all_methods()

@@ -12,6 +12,7 @@ from fastrank.base.frames import Frame, frame_of, team_column
 from fastrank.base.names import name_key
 from fastrank.base.wording import some
 from fastrank.games import Games, Name, Rows
+from fastrank.games.rows import Stage
 from fastrank.games.seasons import weeks_of
 from fastrank.odds.model import Odds
 
@@ -98,24 +99,22 @@ def next_week(games: Games, rated: Games) -> Rows:
     rows, played, until = games.rows, rated.played, rated.until
     later = np.isnan(rows.result) | (False if until is None else rows.date > until)
     # A game with no score from before the latest results was called off.
-    stale = (rows.date < np.fmax.reduce(played.date) - np.timedelta64(2, "D")) | (
-        rows.season < played.season.max()
-    ) & (rows.season > 0)
-    outside = games.field.outsider & (games.nodes < 0)
-    unrated = (
-        outside[rows.home]
-        | outside[rows.away]
-        | games.field.outsider[rows.home] & games.field.outsider[rows.away]
-    )
+    season = played.season.max()
+    stale = rows.date < np.fmax.reduce(played.date) - np.timedelta64(2, "D")
+    stale |= (rows.season > 0) & (rows.season < season)
+    past = (rows.week >= 0) & (rows.week < played.week[played.season == season].max())
+    stale |= np.isnat(rows.date) & past & (rows.season == season) & (rows.stage != Stage.POSTSEASON)
+    outsider = games.field.outsider
+    dropped = outsider & (games.nodes < 0)
+    unrated = dropped[rows.home] | dropped[rows.away] | (outsider[rows.home] & outsider[rows.away])
     rows = rows.take(later & ~stale & ~unrated & (rows.weight > 0))
     if not len(rows):
         raise InputError("no games are left to predict; name two teams, or give until or week")
     if not (undated := np.isnat(rows.date)).all():
         rows = rows.take(~undated)
+    rows = rows.take(rows.season == rows.season.min())
     week = weeks_of(rows)
-    rows = rows.take(
-        (week == week[rows.season == rows.season.min()].min()) & (rows.season == rows.season.min())
-    )
+    rows = rows.take(week == week.min())
     return rows.take(np.argsort(rows.date, kind="stable"))
 
 

@@ -173,14 +173,14 @@ class Ranking(Report):
     def title(self) -> str:
         games = self.games
         teams = counted(len(games.teams) - games.field.pooled, "team")
-        return f"{described(self.method, self.settings)}: {counted(len(games), 'game')}, {teams}"
+        played = counted(int(games.counts.sum()), "game")
+        return f"{described(self.method or 'ranking', self.settings)}: {played}, {teams}"
 
     @property
     def notes(self) -> tuple[str, ...]:
         games = self.games
-        return (
-            games.notes + self._best_unranked() + group_notes(games, self.by_group) + self.remarks
-        )
+        remarks = tuple(dict.fromkeys(self.remarks))  # a method that calls another repeats them
+        return games.notes + self._best_unranked() + group_notes(games, self.by_group) + remarks
 
     def _best_unranked(self) -> tuple[str, ...]:
         if not len(nodes := self.standings.order[self.standings.passed_over]):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.files import atomic_file, check_target
 from fastrank.base.frames import Figure, Frame, PandasFrame, as_pandas
@@ -91,7 +92,7 @@ class Report:
 
     def _page(self, top: int | None) -> Page:
         rows = self._row_count()
-        shown = self.for_reading(top or rows)
+        shown = self.for_reading(checks.whole("top", top) if top else rows)
         more = [f"The first {len(shown):,} of {rows:,} rows."] * (len(shown) < rows)
         return Page(self.heading, self.title, shown, self.formats, (*more, *self.notes))
 

@@ -19,7 +19,7 @@ def checked_values(games: Games, given: Any) -> np.ndarray:
         raise InputError(f"a Ranking takes the Games first, not {type(games).__name__}")
     # A pandas Series that is merely numbered from 0 is an array, unless the teams are numbers too.
     if hasattr(given, "items"):
-        numbered = hasattr(getattr(given, "index", None), "step")
+        numbered = hasattr(given, "index") and np.array_equal(given.index, range(len(given)))
         given = given if numbered and isinstance(games.teams[0], str) else _by_name(games, given)
     try:
         values = np.array(given, float)

@@ -65,3 +65,9 @@ def test_predict_and_compare_use_dynamic_by_default(cli, tmp_path):
 def test_records_are_those_of_the_last_season():
     records = fr.weekly(fr.sample(), method="elo").to_polars()["record"]
     assert {sum(map(int, record.split("-"))) for record in records} == {8}
+
+
+def test_an_undated_game_that_was_called_off_is_not_next_week():
+    scores = {"winner_score": [None, 2, None], "loser_score": [None, 1, None]}
+    games = fr.Games.from_results(list("CAB"), list("ABA"), week=[1, 2, 3], **scores)
+    assert fr.predict(fr.colley(games)).to_polars()["home", "away"].rows() == [("B", "A")]

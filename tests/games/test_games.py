@@ -4,6 +4,7 @@ import datetime
 import itertools
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given
@@ -279,3 +280,23 @@ def test_a_week_is_a_cut_off(dated):
     assert len(games.select(week=2)) == 8
     with pytest.raises(fr.InputError, match=r"no week 9.*1 to 6"):
         games.select(week=9)
+
+
+def test_a_labelled_matrix_is_matched_by_name():
+    def records(wins):
+        ranking = fr.colley(fr.Games.from_matrix(wins))
+        return dict(zip(ranking.teams, ranking.records, strict=True))
+
+    crosstab = pd.crosstab(pd.Series(list("AAB")), pd.Series(list("BCC")))
+    assert records(crosstab) == {"A": "2-0", "B": "1-1", "C": "0-2"}
+    columns = {"A": [np.nan, 0.5], "B": [2.5, np.nan]}
+    for frame in (pd.DataFrame(columns), pl.DataFrame(columns)):
+        assert records(frame) == {"A": "2-0-1", "B": "0-2-1"}
+    assert fr.colley(fr.Games.from_matrix(frame)).title == "colley: 3 games, 2 teams"
+
+
+def test_counted_weeks_ignore_since_and_pass_over_a_rest():
+    dates = ["2024-09-07", "2024-09-14", "2024-09-28", "2024-10-05"]
+    games = fr.Games.from_results(list("ABCD"), list("BCDA"), date=dates)
+    assert [len(games.select(week=week)) for week in range(1, 6)] == [1, 2, 2, 3, 4]
+    assert games.select(since="2024-09-10", week=2).teams == ("B", "C")
