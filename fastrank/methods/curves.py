@@ -17,12 +17,13 @@ from fastrank.games import Games
 from fastrank.kernels.chains.interpolation import PIECE_DEGREE, chebyshev_basis, combine, piecewise
 from fastrank.running.chunks import run_chunks, thread_count
 from fastrank.solvers.chains.exact import Solver
+from fastrank.solvers.chains.lanes import LANES, LaneSolver
 
 from .votes import Votes
 
 ACCURACY = 1e-9
 _TOLERANCE = ACCURACY / 10
-_DEGREES = (12, 24, 48, 96)  # each keeps the nodes of the one before
+_DEGREES: tuple[int, ...] = (12, 24, 48, 96)  # each keeps the nodes of the one before
 _SPOT_CHECKS = np.array([0.19, 0.53, 0.87])  # places in the grid
 _BLOCK = 2**15  # numbers handled at once, so that they stay in cache
 _THREADED_TEAMS = 250  # smaller solves are over before a pool has started
@@ -62,11 +63,14 @@ class Curves:
 
     def __init__(self, votes: Votes, *, last_place: bool = False, threads: int | None = 1) -> None:
         games, self.votes, self.last_place = votes.games, votes, last_place
-        self._solver = Solver(games)
         count = thread_count(threads)
         self._threads = count if len(games.teams) > _THREADED_TEAMS else 1
         self._rows = max(2, _BLOCK // len(games.teams))
         self._chains = max(1, _BLOCK // (len(games) + len(games.teams) ** 2 // 50))
+        self._solver, self._degrees = Solver(games), _DEGREES
+        if len(games.teams) <= _THREADED_TEAMS and len(games) <= _BLOCK:
+            # The second degree's nodes and the spot checks just fill the lanes.
+            self._solver, self._degrees, self._chains = LaneSolver(games), _DEGREES[1:], LANES
 
     def exact(self, p: np.ndarray, q: np.ndarray | None = None) -> np.ndarray:
         """One solve for each p. `q` is 1 - p, where that is known more exactly."""
@@ -128,14 +132,19 @@ class Curves:
     def _fit(self, p: np.ndarray) -> "_Series | None":
         """A series that passes its checks on the span of `p`, from fewer solves than `p` has."""
         low, high = _logit(p[[0, -1]])
-        values = np.empty((0, 0))
-        for degree in _DEGREES:
+        spots = p[(_SPOT_CHECKS * len(p)).astype(int)]
+        values = at_spots = np.empty((0, 0))
+        for degree in self._degrees:
             if len(p) < 2 * degree or low == high:
                 break
             points, transform = _lobatto(degree)
             logits = low + (high - low) * (points[1::2] if values.size else points)
-            solved = self.exact(np.exp(-np.logaddexp(0, -logits)), np.exp(-np.logaddexp(0, logits)))
-            values = np.insert(values, range(1, len(values)), solved, 0) if values.size else solved
+            nodes = np.exp(-np.logaddexp(0, [-logits, logits]))  # p, and 1 - p
+            if values.size:
+                values = np.insert(values, range(1, len(values)), self.exact(*nodes), 0)
+            else:
+                solved = self.exact(*np.hstack([nodes, [spots, 1 - spots]]))
+                values, at_spots = solved[: degree + 1], solved[degree + 1 :]
             terms = combine(transform, values)
             # A logarithm far beyond a double's range carries rounding of its own.
             allowed = _TOLERANCE + 1e-14 * np.abs(terms[0])
@@ -143,8 +152,7 @@ class Curves:
             needed = (np.abs(terms[::-1]).cumsum(axis=0) > allowed / 2).any(axis=1).sum()
             if needed <= degree - 3:
                 series = _Series(low, high, terms[: (needed + 4) & ~3])
-                spots = p[(_SPOT_CHECKS * len(p)).astype(int)]
-                if (np.abs(series(spots) - self.exact(spots)) < allowed).all():
+                if (np.abs(series(spots) - at_spots) < allowed).all():
                     return series
         return None
 
