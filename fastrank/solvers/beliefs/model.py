@@ -8,7 +8,7 @@ import numpy as np
 
 from fastrank.base.errors import InputError
 from fastrank.games import Games
-from fastrank.kernels.bayes.edges import merged_edges, schedule
+from fastrank.kernels.bayes.schedule import schedule
 from fastrank.kernels.bayes.state import Graph, Model
 from fastrank.kernels.core.simd import BLOCK
 
@@ -41,24 +41,36 @@ class Probit:
 
 
 def graph_of(games: Games, *, leave_out: bool, venues: bool) -> tuple[Graph, np.ndarray]:
-    """The edges, and where the chunks of teams start. Identical games become one edge."""
-    rows = games.played
-    # Kind 3 v + r is result r (loss, tie, win) at venue v (away, neutral, home). From the other
-    # side it is the mirror image in that order.
-    kind = (2 * rows.result).astype(np.int64) + (np.where(rows.neutral, 3, 6) if venues else 0)
-    home, away, weight, kinds = rows.home, rows.away, rows.weight, 9 if venues else 3
-    cells = len(games.teams), len(games.teams), kinds
-    if math.prod(cells) < len(rows):  # a few teams meet again and again: count before sorting
-        totals = np.bincount(np.ravel_multi_index((home, away, kind), cells), weight)
-        home, away, kind = np.array(np.unravel_index(np.flatnonzero(totals), cells))
-        weight = totals[totals > 0]
-    # Copies, so that the kernel always meets the same types.
-    edges = merged_edges(home.astype(np.int32), away.astype(np.int32), kind, kinds, weight.copy())
-    first, count = edges[0], len(edges[1])
+    """The edges, and where the chunks of teams start."""
+    first, opponent, reverse, kind, repeats = _edges(games, venues)
+    count = len(opponent)
     # The chunks depend on the games alone, so the result does not depend on the threads.
     parts = min(2 ** max((count // _CHUNK_EDGES).bit_length() - 1, 0), _MOST_CHUNKS)
     chunks = first.searchsorted((np.arange(parts + 1) * count // parts).astype(first.dtype))
-    return Graph(*edges, *schedule(*edges[:3], chunks), leave_out), chunks
+    order, rows = schedule(first, opponent, reverse, chunks)
+    return Graph(first, opponent, reverse, kind, repeats, order, rows, leave_out), chunks
+
+
+def _edges(games: Games, venues: bool) -> tuple[np.ndarray, ...]:
+    """A `Graph`'s first arrays. Identical games become one edge, as their messages are the same."""
+    rows, size, kinds = games.played, len(games.teams), 9 if venues else 3
+    # Kind 3 v + r is result r (loss, tie, win) at venue v (away, neutral, home). From the other
+    # side it is the mirror image in that order.
+    kind = (2 * rows.result).astype(np.int64) + (np.where(rows.neutral, 3, 6) if venues else 0)
+    home, away, weight = rows.home.astype(np.int64), rows.away.astype(np.int64), rows.weight
+    if size * size * kinds < len(rows):  # a few teams meet again and again: count before sorting
+        totals = np.bincount((home * size + away) * kinds + kind, weight)
+        home, away, kind = np.unravel_index(np.flatnonzero(totals), (size, size, kinds))
+        weight = totals[totals > 0]
+    sides = (home * size + away) * kinds + kind, (away * size + home) * kinds + kinds - 1 - kind
+    keys, edge = np.unique(np.concatenate(sides), return_inverse=True)
+    at_home, visiting = edge[: len(home)], edge[len(home) :]
+    reverse = np.empty(len(keys), np.uint32)
+    reverse[at_home], reverse[visiting] = visiting, at_home
+    first = keys.searchsorted(np.arange(size + 1) * size * kinds).astype(np.uint32)
+    pair, kind = np.divmod(keys, kinds)
+    repeats = np.bincount(edge, np.concatenate([weight, weight]))
+    return first, (pair % size).astype(np.uint32), reverse, kind.astype(np.uint8), repeats
 
 
 def on_lattice(probit: Probit, weight: float) -> tuple[Model, float]:
