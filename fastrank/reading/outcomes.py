@@ -45,8 +45,9 @@ def read_outcome(sheet: Sheet, circumstances: Arrays) -> Arrays:
         unplayed |= false_ties(
             sheet, scores, (result == 0.5) & np.logical_not(unplayed), vouched, circumstances
         )
-    if "notes" in sheet and sheet.layout.is_generic:
-        _report_notes(sheet, ~np.isnan(result) & np.logical_not(unplayed))
+    if "notes" in sheet and sheet.layout.is_generic:  # free text decides no game, but casts doubt
+        doubtful = sheet.test("notes", values.is_irregular) & ~(np.isnan(result) | unplayed)
+        sheet.note_rows(doubtful, "a game counts as it stands, though noted as", "notes")
     arrays = {"result": result}
     if scores is not None:
         arrays |= {"home_score": scores[0], "away_score": scores[1]}
@@ -61,17 +62,9 @@ def _check_winners_score(sheet: Sheet, high: np.ndarray, low: np.ndarray) -> Non
         high < low, lambda i: f"the winner's score {high[i]:g} is below {low[i]:g}{advice}"
     )
     says_so = "tie" in sheet or "result" in sheet or "tie" in sheet.header("winner")
-    if sheet.layout.is_generic and not says_so and (level := (high == low) & (high > 0)).any():
-        sheet.note(f"a winner and a loser with level scores have tied ({sheet.which(level)})")
-
-
-def _report_notes(sheet: Sheet, played: np.ndarray) -> None:
-    """Free text decides no game, but it may cast doubt on one."""
-    if (doubtful := played & sheet.test("notes", lambda t: values.state(t) > State.PLAYED)).any():
-        cell = sheet.columns["notes"][int(doubtful.argmax())][:60]
-        sheet.note(
-            f"a game counts as it stands, though noted as {cell!r} ({sheet.which(doubtful)})"
-        )
+    if sheet.layout.is_generic and not says_so:
+        level = (high == low) & (high > 0)
+        sheet.note_rows(level, "a winner and a loser with level scores have tied")
 
 
 def _winners_alone(sheet: Sheet) -> str:
@@ -111,9 +104,7 @@ def _report_unread(sheet: Sheet, role: str, unread: np.ndarray, needed: np.ndarr
     column, header = sheet.columns[role], sheet.header(role)
     wanted = "not one of the teams, their side, or a tie"
     sheet.refuse(unread & needed, lambda i: f"{header} is {column[i][:60]!r}, {wanted}")
-    if unread.any():
-        cell = column[int(unread.argmax())][:60]
-        sheet.note(f"left out {header} where it names no side, as {cell!r} ({sheet.which(unread)})")
+    sheet.note_rows(unread, f"left out {header} where it names no side, as", role)
 
 
 def _as_possible(result: np.ndarray) -> np.ndarray:
@@ -159,14 +150,14 @@ def _agreed(
     possible = np.bitwise_and.reduce([its for _, its in firm])
     stated = told_tie | (possible == FIRST) | (possible == SECOND) | (possible == TIE)
     level |= told_tie
-    if (broken := level & (possible & TIE == 0)).any():
-        sheet.note(f"the winner that is named wins a level game ({sheet.which(broken)})")
+    broken = level & (possible & TIE == 0)
+    sheet.note_rows(broken, "the winner that is named wins a level game")
     result = _RESULTS[np.where(level & (possible & TIE > 0), TIE, possible & decisive)]
     if scores is not None:
         # Flags and formulas fill in the rows of games to come, too.
         vague = (by_score == ANY) & (possible != FIRST) & (possible != SECOND)
-        if (tied := vague & stated).any():
-            sheet.note(f"a tie with no score is taken as unplayed ({sheet.which(tied)})")
+        tied = vague & stated
+        sheet.note_rows(tied, "a tie with no score is taken as unplayed")
         result[vague] = np.nan
     return result, stated
 
@@ -206,8 +197,8 @@ def _stopped(sheet: Sheet, state: np.ndarray, result: np.ndarray) -> np.ndarray 
             early & decided,
             lambda i: f"{sheet.header('status')} is {status[i]!r}, yet it has a winner; {advice}",
         )
-    if (unknown := (state == State.AWARDED) & ~decided).any():
-        sheet.note(f"a forfeit with no winner is taken as unplayed ({sheet.which(unknown)})")
-    if (cut := (state == State.STOPPED) & decided).any():
-        sheet.note(f"an unfinished game is unplayed, whatever its score ({sheet.which(cut)})")
+    unknown = (state == State.AWARDED) & ~decided
+    sheet.note_rows(unknown, "a forfeit with no winner is taken as unplayed")
+    cut = (state == State.STOPPED) & decided
+    sheet.note_rows(cut, "an unfinished game is unplayed, whatever its score")
     return (state > State.AWARDED) | unknown

@@ -60,7 +60,7 @@ def _american_days(sheet: Sheet) -> None:
     days = read_days(sheet)
     # A game with no set time stands at midnight Eastern, which is also a kick-off time out west.
     midnight = times.map(lambda text: text[11:16] in ("04:00", "05:00") and text.endswith("Z"))
-    unset = sheet.test("time_unknown", lambda text: values.FLAGS.get(text.lower()))
+    unset = sheet.test("time_unknown", values.is_true)
     unset |= times.map(lambda text: text.startswith("2001"))
     unset |= np.is_busday(days, weekmask="Fri") & ~sheet.test("stadium", bool)
     sheet.known["date"] = days + (midnight & unset).astype("m8[D]")
@@ -73,7 +73,7 @@ def college_football_data(sheet: Sheet) -> None:
     season = sheet.parse("season", values.season, "a year", 0, int)
     conference &= stage == Stage.REGULAR
     early = (stage == Stage.POSTSEASON) & (season <= _LAST_TITLES_AMONG_BOWLS)
-    conference |= early & sheet.test("conference_game", lambda text: values.FLAGS.get(text.lower()))
+    conference |= early & sheet.test("conference_game", values.is_true)
     if "home_conference" in sheet and "away_conference" in sheet:
         conference &= np.equal(*sheet.text_codes("home_conference", "away_conference"))
     sheet.known["stage"] = np.where(conference, Stage.TITLE, stage)
@@ -134,7 +134,7 @@ def retrosheet(sheet: Sheet) -> None:
 def retrosheet_forfeits(sheet: Sheet) -> None:
     """Here a forfeit is a flag beside the winner's name, and stands as 9-0 too."""
     if "forfeit" in sheet and "winner" in sheet:
-        forfeit = sheet.test("forfeit", lambda text: values.FLAGS.get(text.lower(), bool(text)))
+        forfeit = sheet.test("forfeit", values.is_marked)
         for side in sheet.sides:
             won = np.equal(*sheet.text_codes("winner", side))
             awarded = Column(["0", "9"], won.astype(np.int32))
@@ -145,9 +145,8 @@ def retrosheet_forfeits(sheet: Sheet) -> None:
 def tennis(sheet: Sheet) -> None:
     """A tournament's id starts with its season, though it may begin in December."""
     unknown = np.any([sheet.test(side, _UNKNOWN_PLAYER.fullmatch) for side in sheet.sides], axis=0)
-    if unknown.any() and not unknown.all():
-        sheet.note(f"skipped matches of an unknown player ({sheet.which(unknown)})")
-        sheet.take(~unknown)
+    if not unknown.all():
+        sheet.skip(unknown, "matches of an unknown player")
     sheet.rewrite("season", lambda tournament: tournament[:4] * tournament[:4].isdecimal())
     sheet.called_off = sheet.test("sets", lambda text: text.upper().startswith(_WALKOVERS))
     sheet.note("each match is dated on its tournament's first day")

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from fastrank.sources.columns import Column, is_missing
+from fastrank.sources.columns import Column
 
 from . import values
 from .roles import BY_TEAM, BY_WINNER, SCORES_OF
@@ -114,8 +114,7 @@ def _paired_scores(sheet: Sheet) -> Scores | None:
     found = [values.scores_in(text) for text in column.texts]
     in_sets = any(len(pairs) > 1 for pairs in found)
     scores = np.array([_total(pairs, in_sets) for pairs in found])
-    blank = [is_missing(t) or values.state(t) > values.State.PLAYED for t in column.texts]
-    bad = column.spread(np.isnan(scores[:, 0]) & ~np.array(blank))
+    bad = column.spread(np.isnan(scores[:, 0])) & ~column.map(values.has_no_result)
     if "winner" in sheet and "score" not in sheet.mapped:  # the scores can be done without
         if bad.any() and not in_sets:
             sheet.note(f"left out {header}, which is not a score in {sheet.which(bad)}")
@@ -140,7 +139,7 @@ def _blank_starting_times(sheet: Sheet) -> None:
     clocks = set(filter(_CLOCK.fullmatch, texts))
     if clocks and any(map(_RULES_OUT_HANDBALL.match, texts)):
         waiting = sheet.test("score", clocks.__contains__)
-        sheet.note(f"a starting time is no score, so its game is unplayed ({sheet.which(waiting)})")
+        sheet.note_rows(waiting, "a starting time is no score, so its game is unplayed")
         sheet.rewrite("score", lambda text: "" if text in clocks else text)
 
 
@@ -155,5 +154,4 @@ def _note_asides(sheet: Sheet, role: str, level: np.ndarray) -> None:
     aside = [bool(re.search(r"\(\d+\)|\d.*pen|pen.*\d", t)) for t in sheet.columns[role].texts]
     if any(aside) and "winner" not in sheet:
         shoot_out = sheet.columns[role].spread(np.array(aside)) & level
-        if shoot_out.any():
-            sheet.note(f"shoot-outs are left out, and count as ties ({sheet.which(shoot_out)})")
+        sheet.note_rows(shoot_out, "shoot-outs are left out, and count as ties")

@@ -99,6 +99,20 @@ class Sheet:
     def note(self, text: str) -> None:
         self.notes.append(f"{self.table.name}: {text}.")
 
+    def note_rows(self, rows: np.ndarray, text: str, quoting: str = "") -> None:
+        """A note with the lines of this mask, if it has any, and the first one's cell in a role."""
+        if rows.any():
+            cell = f" {self.columns[quoting][int(rows.argmax())][:60]!r}" if quoting else ""
+            self.note(f"{text}{cell} ({self.which(rows)})")
+
+    def skip(self, rows: np.ndarray, what: str) -> None:
+        if rows.any():
+            self.note_rows(rows, f"skipped {what}")
+            self.take(~rows)
+
+    def filled_with(self, text: str) -> Column:
+        return Column([text], np.zeros(len(self), np.int32))
+
     def refuse(self, bad: np.ndarray, cause: Callable[[int], str]) -> None:
         refuse(bad, self.where, cause)
 

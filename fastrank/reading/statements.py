@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastrank.sources.columns import Column, header_key, is_missing
+from fastrank.sources.columns import Column, header_key
 
 from . import values
 from .places import side_marks, words_of
@@ -50,7 +50,7 @@ def read_statement(sheet: Sheet, role: str, by_score: np.ndarray | None) -> Stat
     """Read as if the column named the winner. Where codes are unclear, `by_score` chooses."""
     column = sheet.columns[role]
     keys = [_key(text) for text in column.texts]
-    silent = [is_missing(t) or values.state(t) > values.State.PLAYED for t in column.texts]
+    silent = list(map(values.has_no_result, column.texts))
     own, first, second = sheet.text_codes(role, *sheet.sides)
     own = np.where(column.map(bool), own, -1)  # a blank does not name a team that is blank
     by_name = np.where(own == first, FIRST, np.where(own == second, SECOND, _UNREAD))

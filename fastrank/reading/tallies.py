@@ -104,7 +104,7 @@ def _matrix(
     if scored:
         if _is_mirrored(cells, size):
             sheet.take((first < second)[filled])
-            sheet.columns["neutral"] = Column(["1"], np.zeros(len(sheet), np.int32))
+            sheet.columns["neutral"] = sheet.filled_with("1")
             sheet.note("read as a matrix of scores that shows each game twice, at neutral sites")
             return sheet
         sheet.note("read as a matrix of scores, in which the rows are the home teams")

@@ -32,17 +32,15 @@ def complete_rows(sheet: Sheet) -> None:
         pair = np.minimum(team, other), np.maximum(team, other)
         by_names = _mates(_groups(*pair, *_occasion(sheet)), team < other)
         mate = np.where(mate < 0, by_names, mate)
-        own, blank = sheet.columns["team_score"], Column([""], np.zeros(len(sheet), np.int32))
+        own, blank = sheet.columns["team_score"], sheet.filled_with("")
         sheet.columns["opponent_score"] = own.take(mate).where(mate >= 0, blank)
         sheet.columns["team_score"] = own.where(mate >= 0, blank)
-        if (alone := (mate < 0) & own.map(bool)).any():
-            sheet.note(f"left out a score with no row for the opponent's ({sheet.which(alone)})")
+        alone = (mate < 0) & own.map(bool)
+        sheet.note_rows(alone, "left out a score with no row for the opponent's")
     lone = ~sheet.columns["opponent"].map(bool) & (mate < 0) & ("opponent" not in sheet.places)
     if lone.all():
         raise InputError(f"{sheet.table.name}: no two rows have the same {sheet.header('game')}")
-    if lone.any():
-        sheet.note(f"skipped games with no row for the opponent ({sheet.which(lone)})")
-        sheet.take(~lone)
+    sheet.skip(lone, "games with no row for the opponent")
 
 
 def _split_venue_from_opponent(sheet: Sheet) -> None:
@@ -81,8 +79,7 @@ def _mates_by_id(sheet: Sheet) -> np.ndarray:
 
 
 def _name_opponents(sheet: Sheet, mate: np.ndarray) -> None:
-    blank = Column([""], np.zeros(len(sheet), np.int32))
-    stated = sheet.columns.setdefault("opponent", blank)
+    stated = sheet.columns.setdefault("opponent", sheet.filled_with(""))
     team, other = sheet.text_codes("team", "opponent")
     wrong = (mate >= 0) & (other != team[mate]) & np.isin(other, team)
     sheet.refuse(wrong, lambda i: f"{stated[i]!r} is not the team in {sheet.line(mate[i])}")

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fastrank.sources.columns import Column, is_missing
+from fastrank.sources.columns import is_missing
 
 from . import values
 from .scores import Scores
@@ -33,8 +33,7 @@ def states(sheet: Sheet) -> np.ndarray:
         over = sheet.flags("completed", -1)
         state = np.maximum(state, np.array([State.UNSAID, State.STOPPED, State.PLAYED])[over + 1])
     if "forfeit" in sheet:
-        forfeit = sheet.test("forfeit", lambda t: values.FLAGS.get(t.lower(), not is_missing(t)))
-        state[forfeit] = State.AWARDED
+        state[sheet.test("forfeit", values.is_marked)] = State.AWARDED
     return state
 
 
@@ -52,9 +51,8 @@ def _status(sheet: Sheet) -> np.ndarray:
         otherwise = State.STOPPED if said == State.PLAYED else State.UNSAID
         return np.where(sheet.flags("status"), said, otherwise)
     state = column.map(values.state, np.int8)
-    if (unread := (state == State.UNSAID) & ~column.map(is_missing)).any():
-        cell = column[int(unread.argmax())][:60]
-        sheet.note(f"left out {header} where it is unclear, as {cell!r} ({sheet.which(unread)})")
+    unread = (state == State.UNSAID) & ~column.map(is_missing)
+    sheet.note_rows(unread, f"left out {header} where it is unclear, as", "status")
     return state
 
 
@@ -78,7 +76,7 @@ def false_ties(
         len(void) == len(level) and played >= _ENOUGH_TO_RULE_OUT_TIES and mean >= _HIGH_SCORING
     )
     found = impossible | (mean >= _NEVER_SCORELESS)
-    found |= (no_ties | _called_off_by_note(sheet, void)) & ~vouched[void]
+    found |= (no_ties | sheet.test("notes", values.is_irregular)[void]) & ~vouched[void]
     if (
         "status" in sheet
         and sheet.test("status", lambda t: values.state(t) == State.PLAYED)[real].all()
@@ -91,11 +89,9 @@ def false_ties(
         found |= late
     elif late.sum() > 1:
         sheet.note(f"the last games, all 0-0, count as ties ({sheet.which(void[late])})")
-    if not found.any():
-        return False
-    sheet.note(f"games with scores such as 0-0 are taken as unplayed ({sheet.which(void[found])})")
     unplayed = np.zeros(len(sheet), bool)
     unplayed[void[found]] = True
+    sheet.note_rows(unplayed, "games with scores such as 0-0 are taken as unplayed")
     return unplayed
 
 
@@ -106,11 +102,6 @@ def _is_a_filler(scores: Scores, rows: np.ndarray) -> np.ndarray:
         winning = np.fmax(*scores)[np.abs(scores[0] - scores[1]) > 0]
         nines &= scores[0][rows] > 2 * max(winning, default=np.inf)
     return nines
-
-
-def _called_off_by_note(sheet: Sheet, rows: np.ndarray) -> np.ndarray:
-    notes = sheet.columns["notes"].take(rows) if "notes" in sheet else Column.of([""] * len(rows))
-    return notes.map(lambda text: values.state(text) > State.PLAYED)
 
 
 def _after_the_last(real: np.ndarray, rows: np.ndarray, circumstances: Arrays) -> np.ndarray:

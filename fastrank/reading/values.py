@@ -123,13 +123,31 @@ def state(text: str) -> int:
     return next(found, State.UNSAID)
 
 
+def is_irregular(text: str) -> bool:
+    """Whether a cell says that its game was forfeited, stopped or not begun."""
+    return state(text) > State.PLAYED
+
+
+def has_no_result(text: str) -> bool:
+    return is_missing(text) or is_irregular(text)
+
+
+def is_true(text: str) -> bool:
+    return FLAGS.get(text.lower(), False)
+
+
+def is_marked(text: str) -> bool:
+    """Whether a cell holds anything but a blank or a no."""
+    return FLAGS.get(text.lower(), not is_missing(text))
+
+
 def are_flags(texts: Iterable[str]) -> bool:
     return all(text.lower() in FLAGS or is_missing(text) for text in texts)
 
 
 def marks_postseason(text: str) -> bool:
     """A flag, or the name of a round."""
-    return FLAGS.get(text.lower(), not is_missing(text) and not _REGULAR.match(text))
+    return is_marked(text) and not _REGULAR.match(text)
 
 
 def season(text: str) -> int:
