@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..core.jit import subroutine
 
 _MOST_REPEATS = 16
+_MOST_NEWTON_STEPS = 1000
 _FAR = 30.0  # deviations, past which the normal's tail underflows
 
 
@@ -68,7 +69,7 @@ def of_goals(
     This is Laplace's approximation, at a mode that Newton's method finds.
     """
     slope = pace_slope = 0.0
-    while True:
+    for _ in range(_MOST_NEWTON_STEPS):
         lead, level = gap + variance * slope, pace + pace_variance * pace_slope
         first, second = math.exp(level + lead / 2), math.exp(level - lead / 2)
         total, tilt = weight * (first + second), weight * (first - second) / 2
@@ -83,6 +84,8 @@ def of_goals(
             break
         slope += step / max(length, 1.0)
         pace_slope += pace_step / max(length, 1.0)
+    else:  # only constants far out of range come here, and no ranking accepts the result
+        slope = math.nan
     fit = scored * (level + lead / 2) + conceded * (level - lead / 2) - first - second
     doubt = variance * slope**2 + pace_variance * pace_slope**2 + math.log(determinant)
     log_chance = fit - doubt / (2 * weight)

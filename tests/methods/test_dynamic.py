@@ -202,6 +202,8 @@ def test_options_that_cannot_hold():
         fr.dynamic(league("A>B"), home=3, home_drift=1)
     with pytest.raises(fr.InputError, match="no count of goals"):
         fr.dynamic(scored([("A", "B", 2, -1)]), observation="goals")
+    with pytest.raises(fr.InputError, match="level_sd may be at most"):
+        fr.dynamic(league("A>B"), level_sd=1e9)
     with pytest.raises(fr.InputError, match="up to 2,000 teams"):
         fr.dynamic(fr.synthetic(2002, 1), covariance=True)
 

@@ -127,9 +127,9 @@ class Calendar:
 
 def known_dates(rows: Rows) -> np.ndarray:
     """The dates, where a game without one takes that of the nearest dated game listed before it."""
-    dated = ~np.isnat(rows.date)
-    if dated.all():
+    if _all_dated(rows):
         return rows.date
+    dated = ~np.isnat(rows.date)
     return rows.date[np.maximum.accumulate(np.where(dated, np.arange(len(rows)), dated.argmax()))]
 
 
@@ -154,10 +154,16 @@ def part(timeline: Timeline, span: slice) -> Timeline:
 
 
 def _basis(rows: Rows) -> Literal["date", "week", "row"]:
-    undated = np.isnat(rows.date)
-    if undated.any() and (rows.week >= 0).all():
+    if _all_dated(rows):
+        return "date"
+    if (rows.week >= 0).all():
         return "week"
-    return "row" if undated.all() else "date"
+    return "row" if np.isnat(rows.date).all() else "date"
+
+
+def _all_dated(rows: Rows) -> bool:
+    """NaT is the least integer, and this is several times as quick as `isnat`."""
+    return bool(rows.date.view(np.int64).min() > np.iinfo(np.int64).min)
 
 
 def _frozen(column: np.ndarray) -> np.ndarray:

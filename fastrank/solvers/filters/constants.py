@@ -16,6 +16,7 @@ from fastrank.kernels.filters.model import GOALS, POINTS, WINS
 OBSERVATIONS = {"points": POINTS, "goals": GOALS, "wins": WINS}
 SHIPPED = Path(__file__).with_name("shipped.json")
 _LARGEST = 1e9
+_FARTHEST = 8.0  # that a fit moves a logarithm, which keeps the variances within rounding
 # Scores are goals if a game's total is surely this low, and varies about as a Poisson count does.
 _MOST_GOALS, _LEAST_DISPERSION, _MOST_GOAL_VARIANCE = 7.5, 0.4, 10.0
 
@@ -32,7 +33,7 @@ class Belief(NamedTuple):
         shift = self.sd * deviations
         if self.range == "any":
             return value + shift
-        grown = value * math.exp(min(shift, 100))
+        grown = value * math.exp(min(max(shift, -_FARTHEST), _FARTHEST))
         return grown if self.range == "positive" else grown / (grown + 1 - value)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastrank.base.errors import InputError
 from fastrank.kernels.filters.forward import STEP
 from fastrank.kernels.filters.model import GOALS, POINTS, WINS, Constants
 from fastrank.kernels.filters.timeline import Timeline
@@ -22,6 +23,7 @@ _BLOCKS = 500  # runs of games whose terms are summed
 _NOISE_SHARE = 0.8  # of the margins' root mean square, as a first guess
 _DRAW_WIDTH = 1.4  # in units of the noise, for each unit of the share of ties
 _LEAST_CHANCE = 1e-12
+_MOST_NOISES = 10_000  # past this, rounding swamps the variances
 # With scores, the filter does not read these. They are fitted after it, to the results alone.
 _OF_THE_ODDS = ("draw", "sharpness", "home_bonus")
 
@@ -39,6 +41,8 @@ class Task(NamedTuple):
         for name, belief in BELIEFS.items():
             if belief.in_noise or (name == "draw" and self.observation != GOALS):
                 values[name] *= noise
+                if abs(self.given.get(name, 0)) > _MOST_NOISES * noise:
+                    raise InputError(f"{name} may be at most {_MOST_NOISES:,} times the noise")
         constants = Constants(**{n: float(self.given.get(n, values[n])) for n in BELIEFS})
         return Model(self.observation, constants, self.home)
 
