@@ -102,13 +102,13 @@ def _download(url: str) -> bytes:
 
 
 def _unpack(packed: bytes, name: str) -> bytes:
-    source = io.BytesIO(packed)
-    stream = gzip.GzipFile(fileobj=source)
-    size = len(stream.read(_CHUNK))
-    # Where the start promises a size near the limit, measure the rest before keeping any of it.
-    if 2 * size * len(packed) > MAX_BYTES * source.tell():
-        while chunk := stream.read(_CHUNK):
-            check_bytes(size := size + len(chunk), name)
+    stream, kept = gzip.GzipFile(fileobj=io.BytesIO(packed)), io.BytesIO()
+    while kept.tell() < MAX_BYTES // 8:
+        if not kept.write(stream.read(_CHUNK)):
+            return kept.getvalue()
+    kept.close()  # so large a file is measured before it is kept
+    while stream.read(_CHUNK):
+        check_bytes(stream.tell(), name)
     stream.seek(0)
     return _drain(stream, name)
 

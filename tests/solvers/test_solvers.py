@@ -96,7 +96,7 @@ def test_failing_to_converge_raises(name, monkeypatch):
 @pytest.mark.parametrize("season", [1890, 1923, 1968, 2020])
 def test_every_week_of_a_real_season(season, data):
     games = fr.read(data / "cfb_1869_2020.csv").select(season=season)
-    for day in np.arange(games.played.date.min(), games.played.date.max(), 7):
+    for day in np.arange(games.played.date.min(), games.played.date.max(), np.timedelta64(7, "D")):
         so_far = games.select(until=day)
         for name in ("least_squares", "bradley_terry", "pagerank", "cwr", "keener", "keller"):
             ranking = getattr(fr, name)(so_far)

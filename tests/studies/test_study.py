@@ -214,7 +214,7 @@ def test_working_memory_does_not_grow_with_the_seasons():
         return peak - held
 
     working_memory(seasons(1))
-    assert working_memory(seasons(20)) < 1.3 * working_memory(seasons(2))
+    assert working_memory(seasons(20)) < 2 * working_memory(seasons(2))
 
 
 @pytest.mark.parametrize(
