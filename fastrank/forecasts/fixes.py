@@ -9,18 +9,18 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Name, Rows
+from fastrank.kernels.season.games import DRAWN
 
 from .season import Season
 
 Fix = str | Sequence[Name]
-DRAWN = -1.0
 _OUT = re.compile(r"(.*\S)\s(wins|loses) out", re.IGNORECASE)
 _SIGN = re.compile(r"[>=]|\s(?:beats|ties)\s", re.IGNORECASE)
 _DAY = re.compile(r"(.*)\son (\d{4}-\d\d-\d\d)")
 
 
 def fixed_results(fixes: Fix | Iterable[Fix], season: Season) -> tuple[np.ndarray, tuple[str, ...]]:
-    """The home side's result in each game to come, or `DRAWN`; and the fixes in words."""
+    """The sign of the home side's margin in each game to come, or `DRAWN`; and the fixes in words."""
     if isinstance(fixes, str):
         fixes = [fixes]
     if not isinstance(fixes, Iterable):
@@ -29,7 +29,7 @@ def fixed_results(fixes: Fix | Iterable[Fix], season: Season) -> tuple[np.ndarra
     every = replace(season.rows, home=season.sides[0], away=season.sides[1])
     past, rows = (every.take(np.isnan(every.result) == to_come) for to_come in (False, True))
     said: list[str] = []
-    results, by = np.full(len(rows), DRAWN), np.zeros(len(rows), int)
+    results, by = np.full(len(rows), float(DRAWN)), np.zeros(len(rows), int)
     for fix in fixes:
         name, opponent, result, day = _parsed(fix)
         team = season.listing[name]
@@ -44,7 +44,7 @@ def fixed_results(fixes: Fix | Iterable[Fix], season: Season) -> tuple[np.ndarra
             raise InputError(f"'{words}' contradicts '{said[by[game]]}' in {meeting}")
         results[games], by[games] = wanted[games], len(said)
         said.append(words)
-    return results, tuple(said)
+    return np.where(results == DRAWN, DRAWN, 2 * results - 1), tuple(said)
 
 
 def _parsed(fix: object) -> tuple[Name, Name | None, float, np.datetime64 | None]:

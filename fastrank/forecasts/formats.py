@@ -2,25 +2,18 @@
 
 import dataclasses
 import json
-import numbers
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, TypeVar
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
-from fastrank.base.names import name_key
-from fastrank.base.wording import counted
 from fastrank.games import Name
-from fastrank.kernels.season.playoffs import Bracket
 
-from .league import is_football_length
-from .season import MAX_TEAMS, Season
+MAX_TEAMS, MAX_GAMES = 1_000, 50_000
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +56,7 @@ class Bid:
         if self.within is not None:
             keep("within", checks.whole("within", self.within, 1, MAX_TEAMS))
         for name in ("conferences", "other_than", "teams"):
-            keep(name, _listed(name, getattr(self, name)))
+            keep(name, listed(name, getattr(self, name)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +73,11 @@ class Playoff:
         The best champions take this many of the first seeds. The rest go by rank.
     hosted_rounds : int
         In this many rounds the better seed is at home.
+    reseed : bool
+        Whether the best seed left meets the worst in every round.
+    per_conference : bool
+        Whether each conference has such a field, taken from its standings. Their winners then
+        meet on a neutral field.
     name : str
         What titles call it.
 
@@ -94,6 +92,8 @@ class Playoff:
     bids: Sequence[Bid] = ()
     champion_seeds: int = 0
     hosted_rounds: int = 0
+    reseed: bool = False
+    per_conference: bool = False
     name: str = ""
 
     def __post_init__(self) -> None:
@@ -101,20 +101,24 @@ class Playoff:
         keep("size", size := checks.whole("a playoff's size", self.size, 1, MAX_TEAMS))
         for name in ("champion_seeds", "hosted_rounds"):
             keep(name, checks.whole(name, getattr(self, name), 0, size))
-        bids = [_made(Bid, bid) for bid in _listed("bids", self.bids)]
+        for name in ("reseed", "per_conference"):
+            checks.flag(name, getattr(self, name))
+        if self.per_conference and (self.bids or self.champion_seeds):
+            raise InputError("a playoff per conference goes by the standings, so it has no bids")
+        bids = [made(Bid, bid) for bid in listed("bids", self.bids)]
         keep("bids", tuple(bids))
         keep("name", str(self.name) or f"{size}-team")
         if (kept := sum(bid.count for bid in bids)) > size:
             raise InputError(f"the bids keep {kept} places in a field of {size}")
 
 
-def _listed(name: str, values: Any) -> tuple[Any, ...]:
+def listed(name: str, values: Any) -> tuple[Any, ...]:
     if isinstance(values, str) or not isinstance(values, Sequence):
         raise InputError(f"{name} must be a list, not {values!r}")
     return tuple(values)
 
 
-def _made(kind: Any, given: Any) -> Any:
+def made(kind: Any, given: Any) -> Any:
     if isinstance(given, kind):
         return given
     what, known = kind.__name__.lower(), [field.name for field in dataclasses.fields(kind)]
@@ -128,109 +132,16 @@ def _made(kind: Any, given: Any) -> Any:
     return kind(**given)
 
 
-_POWER_FOUR = ("ACC", "Big Ten", "Big 12", "SEC")
-_FIVE_CHAMPIONS = (Bid(count=5, champions=True),)
-# Each under the first season that used it.
-FORMATS = {
-    2014: Playoff(name="2014-2023", size=4),
-    2024: Playoff(name="2024", size=12, bids=_FIVE_CHAMPIONS, champion_seeds=4, hosted_rounds=1),
-    2025: Playoff(name="2025", size=12, bids=_FIVE_CHAMPIONS, hosted_rounds=1),
-    2026: Playoff(
-        name="2026",
-        size=12,
-        bids=(
-            Bid(count=4, champions=True, conferences=_POWER_FOUR),
-            Bid(other_than=_POWER_FOUR),
-            Bid(teams=("Notre Dame",), within=12),
-        ),
-        hosted_rounds=1,
-    ),
-}
-PlayoffChoice = Playoff | Mapping[str, Any] | str | int | os.PathLike[str] | None
-
-
-def choose_playoff(choice: PlayoffChoice, season: Season) -> Playoff | None:
-    if isinstance(choice, str):
-        word = choice.strip().casefold()
-        if word == "auto":
-            return _usual(season)
-        if word == "none":
-            return None
-        if named := [playoff for playoff in FORMATS.values() if playoff.name == word]:
-            return named[0]
-        choice = int(word) if word.isdecimal() and len(word) < 10 else choice
-    if isinstance(choice, str | os.PathLike):
-        return _from_file(Path(choice))
-    if isinstance(choice, numbers.Integral):
-        return _of_year(choice) if min(FORMATS) <= choice < 3000 else Playoff(size=choice)
-    return None if choice is None else _made(Playoff, choice)
-
-
-def _of_year(year: int) -> Playoff:
-    return FORMATS[max((first for first in FORMATS if first <= year), default=min(FORMATS))]
-
-
-def _usual(season: Season) -> Playoff | None:
-    """The latest format up to the season's year that fits the league, if it has conferences."""
-    college = season.league.conferences and is_football_length(season.rows)
-    for year in sorted(FORMATS, reverse=True) if college else ():
-        if year <= max(season.year, min(FORMATS)):
-            try:
-                bracket_of(FORMATS[year], season)
-            except InputError:
-                continue
-            return FORMATS[year]
-    return None
-
-
-def _from_file(path: Path) -> Playoff:
-    if not os.path.isfile(path):
-        names = ", ".join(playoff.name for playoff in FORMATS.values())
-        raise InputError(
-            f"playoff must be {names}, a number of teams, none or a JSON file, not {str(path)!r}"
-        )
+def from_json(path: Path, make: Callable[[Any], T]) -> T:
     try:
-        return _made(Playoff, json.loads(path.read_bytes()))
+        return make(json.loads(path.read_bytes()))
     except (ValueError, OSError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def bracket_of(playoff: Playoff | None, season: Season) -> Bracket:
-    size, bids = (playoff.size, playoff.bids) if playoff else (0, ())
-    if size > (ranked := int(season.ranked.sum())):
-        raise InputError(
-            f"a field of {size} is larger than the league of {counted(ranked, 'team')}"
-        )
-    by_title = playoff and (playoff.champion_seeds or any(bid.champions for bid in bids))
-    if playoff and by_title and not season.league.conferences:
-        raise InputError(f"the {playoff.name} playoff needs conferences; give a teams table")
+def seed_lines(size: int) -> list[int]:
+    """The seeds, from 0, down a standard bracket's first round. Those past the field are byes."""
     lines = [0]
     while len(lines) < size:
         lines = [seed for line in lines for seed in (line, 2 * len(lines) - 1 - line)]
-    return Bracket(
-        size,
-        np.array([bid.count for bid in bids], np.int64),
-        np.array([bid.champions for bid in bids], bool),
-        np.array([bid.within or MAX_TEAMS for bid in bids], np.int64),
-        np.array([_open_to(bid, season) for bid in bids], bool).reshape(-1, len(season.teams)),
-        playoff.champion_seeds if playoff else 0,
-        np.array(lines, np.int64),
-        playoff.hosted_rounds if playoff else 0,
-    )
-
-
-def _open_to(bid: Bid, season: Season) -> np.ndarray:
-    conference, names = season.league.conference, season.league.conferences
-    places = {name_key(name): place for place, name in enumerate(names)}
-    for name in (*bid.conferences, *bid.other_than):
-        if name_key(name) not in places:
-            hint = checks.suggestion(name, names)
-            raise InputError(f"the playoff names a conference {name!r} that the league lacks{hint}")
-    allowed = np.ones(len(conference), bool)
-    if bid.conferences:
-        allowed &= np.isin(conference, [places[name_key(name)] for name in bid.conferences])
-    if bid.other_than:
-        allowed &= ~np.isin(conference, [-1, *(places[name_key(name)] for name in bid.other_than)])
-    if bid.teams:
-        allowed &= np.isin(np.arange(len(allowed)), [season.directory[team] for team in bid.teams])
-    return allowed
+    return lines

@@ -1,7 +1,7 @@
-"""The method that rates a forecast's seasons."""
+"""A method, as a forecast uses it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from fastrank.base.errors import InputError
 from fastrank.games import Rows
 from fastrank.kernels.season.block_solvers import LEAST_SPREAD
 from fastrank.methods.contract import Method, Options
-from fastrank.methods.lrmc import WIDE_MARGIN
 from fastrank.methods.registry import MethodChoice, find_method
 from fastrank.methods.terms import Terms
+from fastrank.odds.model import Odds
 from fastrank.results.ranking import Ranking
 from fastrank.solvers.pairs import centred
 
@@ -22,7 +22,7 @@ _MOST_HALF_LIVES = 29  # older games' weights are lost in single precision
 
 @dataclass(frozen=True, eq=False)
 class Rater:
-    """A method with its options. Without `terms`, it is called for every simulated week."""
+    """A method with its options. One that carries state has the earlier seasons too."""
 
     season: Season
     method: Method
@@ -31,8 +31,40 @@ class Rater:
     terms: Terms | None
     notes: tuple[str, ...]
 
-    def rate(self, rows: Rows) -> Ranking:
-        return self.method.run(self.season.games(rows), self.options)
+    def rate(self, later: Rows) -> Ranking:
+        """The ranking after these games, which follow the cut-off."""
+        season, known = self.season, self.season.known
+        if not self.method.carries_state:
+            return self.method.run(season.games(season.past.followed_by(later)), self.options)
+        if not len(later):
+            return self.ranking
+        pool = len(season.teams) - season.pooled
+        later = replace(
+            later,
+            home_outsider=later.home == pool,
+            away_outsider=later.away == pool,
+            date=np.fmax(later.date, np.fmax.reduce(known.played.date)),  # a game may be overdue
+        ).renumbered(season.source)
+        if update := getattr(self.ranking, "update", None):
+            return update(replace(known, rows=later, until=None))
+        rows = known.rows.take(known.field.source_row).followed_by(later)
+        return self.method.run(replace(known, rows=rows, until=None), self.options)
+
+    def nodes(self, ranking: Ranking) -> np.ndarray:
+        """For each of the season's teams, its index in the ranking's games, or -1."""
+        games = ranking.games
+        if not self.method.carries_state:
+            return games.nodes
+        nodes = games.nodes[self.season.source]
+        if self.season.pooled:
+            nodes[-1] = len(games.teams) - 1 if games.field.pooled else -1
+        return nodes
+
+    def odds(self, ranking: Ranking, week: int) -> Odds:
+        """Among the season's teams, in a week to come or just after the last."""
+        season, odds_on = self.season, getattr(ranking, "odds_on", None)
+        odds = odds_on(season.day_of(week), season.year or None) if odds_on else ranking.odds
+        return odds.among(self.nodes(ranking), season.teams)
 
     def standardised(self, ranking: Ranking) -> np.ndarray:
         """For each of the season's teams, the rating in deviations, as the kernel gives it."""
@@ -43,23 +75,31 @@ class Rater:
                 values * np.bincount(games.groups[: len(values) - games.field.pooled])[games.groups]
             )
         least = LEAST_SPREAD * self.terms.unit if self.terms else np.finfo(float).tiny
-        return np.append(values / max(float(values.std()), least), 0.0)[games.nodes]
+        return np.append(values / max(float(values.std()), least), 0.0)[self.nodes(ranking)]
 
 
-def choose_rater(season: Season, choice: MethodChoice | None, options: Options | None) -> Rater:
+def choose_rater(
+    season: Season, choice: MethodChoice, options: Options | None, stand_in: Rows | None = None
+) -> Rater:
+    """Before the season's first game, a method without state is set up on the `stand_in` games."""
     if not isinstance(options, Mapping | None):
         raise InputError(f"options must map the method's options to values, not {options!r}")
-    if choice is None:
-        margins = np.abs(season.past.margin)
-        wide = margins.mean() >= WIDE_MARGIN
-        choice = "colley" if np.isnan(margins).any() else "lrmc" if wide else "least_squares"
     method, options = find_method(choice), options or {}
     if method.required and not method.is_users:
         raise InputError(
             f"{method.name} cannot forecast: it needs {method.required[0]} for each week"
         )
-    ranking = method.run(season.games(season.past), options)
-    terms = method.terms(ranking) if method.terms else None
+    rows = season.past if len(season.past) else stand_in
+    if method.carries_state:
+        ranking = method.run(season.known, options)
+    elif rows is None:
+        raise InputError(
+            f"no game of season {season.year} has been played yet, and {method.name} does not "
+            "carry ratings over from earlier seasons; leave out method, or give it as select"
+        )
+    else:
+        ranking = method.run(season.games(rows), options)
+    terms = method.terms(ranking) if method.terms and not method.carries_state else None
     if (half_life := ranking.games.half_life) is not None:
         if np.isnat(season.future.date).any():
             raise InputError("half_life needs dates, which some games to come do not have")

@@ -11,6 +11,7 @@ from fastrank.games.field import games_played
 from fastrank.games.seasons import weeks_of
 
 from .league import League
+from .tournaments import conference_tournaments
 
 _GRACE = np.timedelta64(7, "D")  # a game with no score that is older than this was called off
 _LEAST_BOWLS = 5
@@ -19,14 +20,16 @@ _LEAST_ENTRANTS, _UNEVEN = 32, 1.45  # the busiest twentieth's games, over the u
 
 
 def usable_rows(
-    rows: Rows, league: League, games: Games
+    rows: Rows, league: League, games: Games, guess: bool
 ) -> tuple[Rows, np.ndarray, np.ndarray, list[str]]:
-    """The rows that a forecast may use, their weeks, which are certain pairings, and notes."""
+    """The rows that a forecast may use, their weeks, which are certain pairings, and notes.
+
+    Unless it is to `guess`, only marks tell the games that are not of the regular season.
+    """
     notes = []
     postseason = rows.stage == Stage.POSTSEASON
-    marked = (rows.stage != Stage.REGULAR).any()
-    if (played := postseason & ~np.isnan(rows.result)).any():
-        notes.append(f"{counted(played.sum(), 'postseason result')} not used.")
+    marked = (rows.stage != Stage.REGULAR).any() or not guess
+    played = postseason & ~np.isnan(rows.result)
     rows = rows.take(~postseason)
     if not len(rows):
         raise InputError("these games are all postseason games; a forecast needs a regular season")
@@ -34,7 +37,7 @@ def usable_rows(
     stage, counts = with_title_games(rows, week, league)
     rows = replace(rows, stage=stage, conference_game=counts)
 
-    called_off = unknown & (rows.date < _today(rows.date, unknown) - _GRACE)
+    called_off = overdue(rows)
     if called_off.any():
         notes.append(f"Taken as cancelled, having no score: {_listed(rows, called_off, games)}.")
     bowls = (stage == Stage.REGULAR) & (not marked)
@@ -45,6 +48,8 @@ def usable_rows(
             "No game is marked as a title game or postseason, so those are told from the "
             "schedule's shape; a stage column makes sure that no later pairing is used."
         )
+    if guess and games.until is not None:
+        bowls |= conference_tournaments(rows, unmarked_bowls(rows.neutral, week))
     bowls &= unknown
     if bowls.any():
         notes.append(f"Taken as postseason, and left out: {_listed(rows, bowls, games, 2)}.")
@@ -62,6 +67,12 @@ def usable_rows(
         notes.append(f"No title game was recognised, so one is drawn, for: {names}.")
     keep = ~(called_off | bowls | hidden)
     return rows.take(keep), week[keep], paired[keep], notes
+
+
+def overdue(rows: Rows) -> np.ndarray:
+    """The games with no score that should have been played well before the results stop."""
+    unknown = np.isnan(rows.result)
+    return unknown & (rows.date < _today(rows.date, unknown) - _GRACE)
 
 
 def _today(dates: np.ndarray, unknown: np.ndarray) -> np.datetime64:

@@ -8,16 +8,15 @@ import polars as pl
 
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, rows_of, team_column
-from fastrank.kernels.season.tallies import EVENTS, Counts
 from fastrank.results.report import Report, Table
 
+from .counting import Counts
 from .season import Season
 from .shares import PERCENT, share_among
 
 _IN_WORDS = {
     "first": "ranking first",
-    "conference_title": "the conference title",
-    "playoff": "the playoff",
+    "relegated": "relegation",
     "champion": "the championship",
 }
 _FORMATS = {
@@ -45,12 +44,10 @@ def swings_table(
     remarks: tuple[str, ...],
     team: int | None,
     event: str,
+    index: int,
 ) -> Swings:
-    count, sims, index = (
-        len(counts.next_results) // 2,
-        counts.events[:, 0].sum(),
-        EVENTS.index(event),
-    )
+    """`index` is the event's among those whose swings are counted."""
+    count, sims = len(counts["next"]), counts["first"].sum()
     if not count:
         raise InputError("no scheduled games are left to swing the odds")
     rows, game = season.future, np.arange(count)
@@ -60,9 +57,9 @@ def swings_table(
     else:
         teams = np.full(count, team)
 
-    away_wins, home_wins = counts.next_results.reshape(-1, 2)[game].T
-    with_away, with_home = counts.swings[teams, index, np.stack([2 * game, 2 * game + 1])]
-    overall = counts.events[teams, index]
+    away_wins, ties, home_wins = counts["next"][game].T
+    with_away, with_home = counts["swings"][index, teams, np.stack([2 * game, 2 * game + 1])]
+    overall = counts[event].sum(axis=0)[teams]
     (if_home, home_error), (if_away, away_error) = (
         share_among(with_home, home_wins),
         share_among(with_away, away_wins),
@@ -75,7 +72,7 @@ def swings_table(
         columns["date"] = rows.date[game]
     columns |= {"home_win": home_wins / sims, "odds": overall / sims}
     columns |= {"if_home_wins": if_home, "if_away_wins": if_away}
-    if (ties := sims - home_wins - away_wins).any():
+    if ties.any():
         columns["if_tie"] = share_among(overall - with_home - with_away, ties)[0]
     columns |= {"swing": if_home - if_away, "swing_error": np.hypot(home_error, away_error)}
     sure = np.abs(columns["swing"]) - _SURE * columns["swing_error"]
@@ -84,5 +81,6 @@ def swings_table(
     cut = (f"Only the week's first {count} games are followed.",) * bool(
         count < np.count_nonzero(season.future_week == 0)
     )
-    heading = f"How next week's games move {whose} odds of {_IN_WORDS[event]}"
+    aim = _IN_WORDS.get(event, f"the {event.replace('_', ' ')}")
+    heading = f"How next week's games move {whose} odds of {aim}"
     return Swings(table, f"{heading} ({forecast.title})", remarks + cut, _FORMATS)

@@ -1,5 +1,7 @@
 """A forecast's odds and final ranks, and next week's swings."""
 
+import re
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -43,6 +45,11 @@ def _draw_odds(axes: Axes, table: pl.DataFrame) -> None:
         axes.barh(
             places, without, left=with_title, color="#a6cee3", label="playoff without the title"
         )
+    elif "relegated" in table.columns and "playoff" not in table.columns:
+        for name in [name for name in table.columns if re.fullmatch(r"top_\d+", name)][-1:]:
+            axes.barh(places, table[name], color="#a6cee3", label=name.replace("_", " "))
+        axes.barh(places, table["first"], color="C0", label="first")
+        axes.barh(places, table["relegated"], height=0.35, color="C3", label="relegated")
     else:
         name = next(n for n in ("playoff", "conference_title", "first") if n in table.columns)
         label = "ranked first" if name == "first" else name.replace("_", " ")

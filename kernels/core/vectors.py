@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from .jit import inline
+from .jit import subroutine
 
 LANES = 32
 Lanes = Any
@@ -172,7 +172,7 @@ def add(typing: Any, table: Any, row: Any, value: Any) -> Any:
     return (types.none(table, row, value), generate) if table == _TABLE else None
 
 
-@inline
+@subroutine
 def logarithm(a: Lanes) -> Lanes:
     """The natural logarithm of positive numbers, to single precision."""
     mantissa = _mantissa(a)
@@ -182,7 +182,7 @@ def logarithm(a: Lanes) -> Lanes:
     return multiply_add(_exponent(a), 0.6931471805599453, multiply_add(series, square, 2.0) * t)
 
 
-@inline
+@subroutine
 def normal_distribution(a: Lanes) -> Lanes:
     """Phi, to about 1e-6 (Abramowitz and Stegun 26.2.19)."""
     x = smaller(absolute(a), 6.0)
@@ -192,6 +192,18 @@ def normal_distribution(a: Lanes) -> Lanes:
     for _ in range(4):
         base *= base
     return if_above(a, 0.0, 1.0 - 0.5 / base, 0.5 / base)
+
+
+@subroutine
+def normal_quantile(a: Lanes) -> Lanes:
+    """The inverse of Phi, to 2e-4 within 2.6 deviations and to 3e-3 within 5.3.
+
+    The form is that of Giles' inverse error function (2010), with one fitted polynomial.
+    """
+    t = root(1.0 - logarithm(a * (1.0 - a) * 4.0))
+    ratio = multiply_add(multiply_add(t, -0.006441323, 0.100063071), t, -0.606362464)
+    ratio = multiply_add(multiply_add(ratio, t, 1.745820006), t, -2.170315102)
+    return multiply_add(multiply_add(ratio, t, 1.732575621), t, 0.457632669) * (a * 2.0 - 1.0)
 
 
 def new_tables(*heights: int) -> list[np.ndarray]:

@@ -48,13 +48,15 @@ class Block(NamedTuple):
     end: np.ndarray
     slot: np.ndarray  # scratch: teams x teams
     lists: np.ndarray  # scratch: three numbers for each team
+    state: np.ndarray  # the next two together: all that a solve starts from
+    x: np.ndarray
     scalars: np.ndarray  # the rows below
+    terms: np.ndarray  # scratch: 5 rows
     flow: np.ndarray  # like `other`
     work: np.ndarray  # scratch, mostly never touched: a row for each pair of teams
     outflow: np.ndarray
     source: np.ndarray
     activity: np.ndarray
-    x: np.ndarray
     strength: np.ndarray  # ratings in standard deviations from the mean
     right: np.ndarray  # scratch
     inverse: np.ndarray  # scratch
@@ -65,12 +67,16 @@ HOSTED_SUM, HOME_EDGE, SPREAD = range(3)
 
 def new_block(network: Network) -> Block:
     size, slots = len(network.room) - 1, int(network.room[-1])
+    state, *tables = new_tables(size + 3, 5, slots, size * (size + 3), *[size] * 6)
     return Block(
         np.empty(slots, np.uint32),
         np.empty(size, np.uint32),
         np.empty((size, size), np.int32),
         np.empty((3, size), np.int32),
-        *new_tables(3, slots, size * (size + 3), *[size] * 7),
+        state,
+        state[:size],
+        state[size:],
+        *tables,
     )
 
 

@@ -1,151 +1,114 @@
-"""The end of a simulated season: the final order, the playoff field, and the bracket."""
+"""The end of a simulated season: the playoff field, and the knockout."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.generator import uniform
-from ..core.jit import inline, subroutine
-from ..core.vectors import LANES, if_above, larger, load, smaller, store
-
-_LOTS, _GAMES = 2 << 32, 3 << 32  # where these draws start in a season's stream
+from ..core.jit import vector_kernel
+from ..core.vectors import LANES
 
 
-class Bracket(NamedTuple):
-    size: int
-    bid_count: np.ndarray
-    bid_champions: np.ndarray  # whether the bid is for conference champions only
-    bid_within: np.ndarray  # the worst rank that the bid reaches
-    bid_open: np.ndarray  # by bid and team
+class Bids(NamedTuple):
+    places: np.ndarray
+    champions: np.ndarray  # whether the bid is for conference champions only
+    within: np.ndarray  # the worst rank that the bid reaches
+    open_to: np.ndarray  # by bid and team
     champion_seeds: int
-    lines: np.ndarray  # seeds from 0, down the first round; those past `size` are byes
-    hosted_rounds: int
 
 
-@subroutine
-def final_order(
-    strength: np.ndarray,
-    ranked: np.ndarray,
-    keys: np.ndarray,
-    slack: float,
-    value: np.ndarray,
-    team: np.ndarray,
-    order: np.ndarray,
-) -> None:
-    """Fill `order[lane, place]`. Neighbours within `slack` are put in order by lot.
-
-    `value` and `team` are scratch. Batcher's merge exchange compares the same places in any data,
-    so it sorts all lanes at once.
-    """
-    size = len(ranked)
-    for place in range(size):
-        store(value, place, load(strength, ranked[place]))
-        store(team, place, ranked[place])
-    top = 1
-    while 2 * top < size:
-        top *= 2
-    bit = top
-    while bit:
-        bound, wanted, gap = top, 0, bit
-        while gap:
-            for at in range(size - gap):
-                if at & bit == wanted:
-                    a, b = load(value, at), load(value, at + gap)
-                    first, second = load(team, at), load(team, at + gap)
-                    store(value, at, larger(a, b))
-                    store(value, at + gap, smaller(a, b))
-                    store(team, at, if_above(b, a, second, first))
-                    store(team, at + gap, if_above(b, a, first, second))
-            gap, bound, wanted = bound - bit, bound // 2, bit
-        bit //= 2
-    for lane in range(LANES):
-        head = 0
-        for place in range(size):
-            order[lane, place] = team[place, lane]
-            if place == 0 or value[place - 1, lane] - value[place, lane] > slack:
-                head = place
-            else:  # one step of a Fisher-Yates shuffle
-                swap = head + int(uniform(keys[lane], _LOTS + place) * (place - head + 1))
-                order[lane, place], order[lane, swap] = order[lane, swap], order[lane, place]
+@vector_kernel
+def shuffle_level(ordered: np.ndarray, slack: float, lots: np.ndarray, order: np.ndarray) -> None:
+    """Put neighbours whose sorted values are within `slack` in the order of their teams' lots."""
+    for block in range(len(order)):
+        value, lot, team = ordered[block], lots[block], order[block]
+        for lane in range(LANES):
+            head = 0
+            for place in range(1, len(team)):
+                if value[place - 1, lane] - value[place, lane] > slack:
+                    head = place
+                at = place
+                while at > head and lot[team[at, lane], lane] > lot[team[at - 1, lane], lane]:
+                    team[at, lane], team[at - 1, lane] = team[at - 1, lane], team[at, lane]
+                    at -= 1
 
 
-@subroutine
+@vector_kernel
 def seed_fields(
-    bracket: Bracket,
-    order: np.ndarray,
-    is_champion: np.ndarray,
-    taken: np.ndarray,
-    seeds: np.ndarray,
+    bids: Bids, orders: np.ndarray, titled: np.ndarray, taken: np.ndarray, fields: np.ndarray
 ) -> None:
-    """Fill `seeds[lane]` with teams. Places that the bids leave go to the best of the rest.
+    """Fill `fields` with teams, by seed. Places that the bids leave go to the best of the rest.
 
     `taken` is scratch, by place; it is false before and after.
     """
-    size = order.shape[1]
-    for lane in range(len(order)):
-        filled = last = 0
-        for bid in range(len(bracket.bid_count)):
-            wanted, anyone = bracket.bid_count[bid], not bracket.bid_champions[bid]
-            for place in range(min(size, bracket.bid_within[bid])):
-                team = order[lane, place]
-                if (anyone or is_champion[lane, team]) and bracket.bid_open[bid, team]:
-                    filled += not taken[place]
-                    taken[place], last = True, max(last, place)
-                    wanted -= 1
-                    if wanted == 0:
-                        break
-        place = 0
-        while filled < bracket.size:
-            filled += not taken[place]
-            taken[place], last = True, max(last, place)
-            place += 1
-        seed = 0
-        for place in range(last + 1):
-            if seed == bracket.champion_seeds:
-                break
-            if taken[place] and is_champion[lane, order[lane, place]]:
-                seeds[lane, seed], taken[place] = order[lane, place], False
-                seed += 1
-        for place in range(last + 1):
-            if taken[place]:
-                seeds[lane, seed], taken[place] = order[lane, place], False
-                seed += 1
+    for block in range(len(orders)):
+        order, is_champion, seeds = orders[block], titled[block], fields[block]
+        for lane in range(LANES):
+            filled = last = 0
+            for bid in range(len(bids.places)):
+                wanted, place = bids.places[bid], 0
+                while wanted and place < bids.within[bid]:
+                    team = order[place, lane]
+                    if is_champion[team, lane] >= bids.champions[bid] and bids.open_to[bid, team]:
+                        filled += not taken[place]
+                        taken[place], last = True, max(last, place)
+                        wanted -= 1
+                    place += 1
+            place = 0
+            while filled < len(seeds):
+                filled += not taken[place]
+                taken[place], last = True, max(last, place)
+                place += 1
+            seed = 0
+            for anyone in range(2):  # first the champions that are seeded ahead
+                for place in range(last + 1):
+                    ahead = seed < bids.champion_seeds and is_champion[order[place, lane], lane]
+                    if taken[place] and (anyone or ahead):
+                        seeds[seed, lane], taken[place] = order[place, lane], False
+                        seed += 1
 
 
-@inline
-def _beats(edge: float, draw: float) -> bool:
-    return 2 * draw < math.erfc(-edge * 0.5**0.5)
-
-
-@subroutine
-def play_brackets(
-    bracket: Bracket,
-    seeds: np.ndarray,
-    strength: np.ndarray,
-    slope: float,
-    home_edge: float,
-    keys: np.ndarray,
+@vector_kernel
+def play_knockouts(
+    lines: np.ndarray,
+    reseed: bool,
+    home_edge: np.ndarray,
+    decided: np.ndarray,
+    fields: np.ndarray,
+    strengths: np.ndarray,
+    luck: np.ndarray,
     alive: np.ndarray,
     winners: np.ndarray,
 ) -> None:
-    """`alive` is scratch, like `bracket.lines`."""
-    for lane in range(LANES):
-        count, stage, game = len(alive), 0, 0
-        for line in range(count):
-            alive[line] = bracket.lines[line]
-        while count > 1:
-            count //= 2
-            for line in range(count):
-                a, b = alive[2 * line], alive[2 * line + 1]
-                better, worse = min(a, b), max(a, b)
-                alive[line] = better
-                if worse < bracket.size:
-                    gap = strength[seeds[lane, better], lane] - strength[seeds[lane, worse], lane]
-                    edge = slope * gap + home_edge * (stage < bracket.hosted_rounds)
-                    alive[line] = (
-                        better if _beats(edge, uniform(keys[lane], _GAMES + game)) else worse
-                    )
-                    game += 1
-            stage += 1
-        winners[lane] = seeds[lane, alive[0]]
+    """For each row of `winners`, play a knockout among the next so many rows of `fields`.
+
+    `lines` has the seeds from 0, down the first round; those past the field are byes. `home_edge` is
+    the better seed's in each round. decided[i, j] is 1 or -1 if i really beat j or lost to it.
+    `alive` is scratch, like `lines`.
+    """
+    size = fields.shape[1] // winners.shape[1]
+    for block in range(len(fields)):
+        seeds, strength, lucks = fields[block], strengths[block], luck[block]
+        for lane in range(LANES):
+            game = 0
+            for group in range(winners.shape[1]):
+                count, first = len(lines), group * size
+                for line in range(count):
+                    alive[line] = line if reseed else lines[line]
+                for edge in home_edge:
+                    count //= 2
+                    for line in range(count):
+                        a = alive[line if reseed else 2 * line]
+                        b = alive[2 * count - 1 - line if reseed else 2 * line + 1]
+                        winner, worse = min(a, b), max(a, b)
+                        if worse < size:
+                            host, visitor = seeds[first + winner, lane], seeds[first + worse, lane]
+                            lead = strength[host, lane] - strength[visitor, lane] + edge
+                            lead += lucks[game, lane] + 1e9 * decided[host, visitor]
+                            winner = winner if lead > 0 else worse
+                            game += 1
+                        at = line
+                        while reseed and at and alive[at - 1] > winner:
+                            alive[at] = alive[at - 1]
+                            at -= 1
+                        alive[at] = winner
+                winners[block, group, lane] = seeds[first + alive[0], lane]

@@ -1,12 +1,18 @@
-"""Rating a block of simulated seasons again, starting from the week before."""
+"""Rating simulated seasons by a method's terms, each time starting from the ratings before."""
 
-from ..core.jit import inline, subroutine
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.jit import inline, subroutine, vector_kernel
 from ..core.vectors import (
+    LANES,
     Lanes,
     absolute,
     add,
     all_within,
     every,
+    if_above,
     larger,
     load,
     logarithm,
@@ -16,6 +22,7 @@ from ..core.vectors import (
     store,
 )
 from .block_solvers import LARGEST, LEAST_SPREAD, diagonal, eliminate, relax, settle
+from .games import WIDEST_MARGIN, play_games
 from .networks import (
     CONSISTENT,
     HOME_EDGE,
@@ -27,9 +34,80 @@ from .networks import (
     VOTES,
     Block,
     Network,
+    add_game,
+    forget_new_games,
 )
 
 _MOST_HOME_STEPS = 50
+# In standard deviations of the league's ratings. Ratings that decide a place get the finer one.
+WEEKLY_TOLERANCE, FINAL_TOLERANCE = 2e-3, 2e-4
+
+
+class Schedule(NamedTuple):
+    """The games to come, week by week, and then the title games."""
+
+    fixtures: np.ndarray  # without the title games
+    week_start: np.ndarray
+    hosted: np.ndarray
+    weight: np.ndarray
+    terms: np.ndarray  # by [hosted, margin + WIDEST_MARGIN]: what `add_game` takes
+
+
+@vector_kernel
+def rate_seasons(
+    network: Network,
+    schedule: Schedule,
+    block: Block,
+    first: int,
+    last: int,
+    luck: np.ndarray,
+    margin: np.ndarray,
+    pairings: np.ndarray,
+    states: np.ndarray,
+    strengths: np.ndarray,
+) -> bool:
+    """Rate each block after the stages `first` to `last`; false if some rating failed.
+
+    A week that follows a rating is played with that rating; other margins are given. `pairings`
+    has home * teams + away for each title game. `states` holds `block.x` and `block.scalars`.
+    """
+    size, weeks, games = len(block.end), len(schedule.week_start) - 2, len(schedule.fixtures)
+    for at in range(len(states)):
+        state, strength, margins = states[at], strengths[at], margin[at]
+        for row in range(len(state)):
+            store(block.state, row, load(state, row))
+        forget_new_games(network, block)
+        for stage in range(last + 1):
+            start, stop = schedule.week_start[max(stage - 1, 0)], schedule.week_start[stage]
+            if first < stage <= weeks:
+                play_games(schedule.fixtures, start, stop, block.strength, luck[at], margins)
+            for game in range(start, stop):
+                hosted, terms = schedule.hosted[game], block.terms
+                for lane in range(LANES):
+                    outcome = np.uint32(margins[game, lane] + WIDEST_MARGIN)
+                    for term in range(4):
+                        terms[term, lane] = schedule.terms[hosted, outcome, term]
+                # A title game's teams differ between lanes, so each pair weighs nothing elsewhere.
+                if game < games:
+                    fixture = schedule.fixtures[game]
+                    store(terms, 4, fixture["home"] * size + fixture["away"])
+                else:
+                    store(terms, 4, load(pairings[at], game - games))
+                for lane in range(1 if game < games else LANES):
+                    if (pairing := int(terms[4, lane])) >= 0:
+                        apart = absolute(load(terms, 4) - pairing)
+                        store(terms, 4, if_above(apart, 0.5, load(terms, 4), -1.0))
+                        weight = if_above(apart, 0.5, 0.0, schedule.weight[game])
+                        add_game(network.room, block, pairing // size, pairing % size, weight, terms)
+                        add(block.scalars, HOSTED_SUM, load(terms, 2) * weight * hosted)
+            tolerance = WEEKLY_TOLERANCE if 0 < stage < weeks else FINAL_TOLERANCE
+            if stage >= first and not rate(network, block, stage, tolerance):
+                return False
+        for row in range(len(state)):
+            store(state, row, load(block.state, row))
+        for team in range(size):
+            store(strength, team, load(block.strength, team))
+    return True
 
 
 @subroutine

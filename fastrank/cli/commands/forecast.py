@@ -23,15 +23,26 @@ def forecast(
         str | None,
         typer.Option(metavar="FILE", help="A table of team, conference, division, title_game."),
     ] = None,
+    competition: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="college-football, nfl, league, open or a JSON file.  [default: by the layout]",
+        ),
+    ] = None,
     method: Annotated[
         str | None,
         typer.Option(
             "--method",
             "-m",
             metavar="NAME",
-            help="Any method that rates from games alone.  "
-            "[default: lrmc; least-squares for low scores; colley for none]",
+            help="Rate again every week by this method, which also picks the field.  "
+            "[default: strengths drawn from dynamic]",
         ),
+    ] = None,
+    select: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A method that picks the field.  [default: committee]"),
     ] = None,
     playoff: Annotated[
         str,
@@ -50,7 +61,7 @@ def forecast(
     ] = None,
     event: Annotated[
         str | None,
-        typer.Option(metavar="playoff|champion|conference-title|first", help="Which odds swing."),
+        typer.Option(metavar="COLUMN", help="Which odds swing: playoff, first, relegated..."),
     ] = None,
     sims: Annotated[str, typer.Option(metavar="N", help="Seasons to play, such as 1e6.")] = "10000",
     synthetic: Annotated[
@@ -70,9 +81,9 @@ def forecast(
     else:
         games = source.load()
     options = flags.options()
-    sink.check(games, teams, playoff, options)
-    rated = partial(fr.forecast, games, teams=teams, method=method, options=options)
-    play = partial(rated, playoff=playoff, fix=fix or (), seed=seed)
+    sink.check(games, teams, competition, playoff, options)
+    rated = partial(fr.forecast, games, teams=teams, method=method, options=options, select=select)
+    play = partial(rated, competition=competition, playoff=playoff, fix=fix or (), seed=seed)
     count = parse_count("--sims", sims)
     asked = (None if swings == "all" else swings, event and event.replace("-", "_"))
     if swings is not None:

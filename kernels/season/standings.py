@@ -1,0 +1,324 @@
+"""Standings: sorting teams by their records, and parting those that are level."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.jit import subroutine, vector_kernel
+from ..core.vectors import LANES, if_above, larger, load, smaller, store
+
+# The tie-breaking steps. Those before `head_to_head` need no look at single games.
+STEPS = (
+    "lot",
+    "rating",
+    "wins",
+    "score_difference",
+    "head_to_head",
+    "head_to_head_difference",
+    "beat_all",
+    "lost_to_all",
+    "division_record",
+    "conference_record",
+    "common_opponents",
+    "four_common_games",
+    "common_by_standing",
+    "strength_of_victory",
+    "strength_of_schedule",
+    "scored",
+)
+(
+    _LOT,
+    _RATING,
+    _WINS,
+    _DIFFERENCE,
+    _HEAD_TO_HEAD,
+    _HEAD_TO_HEAD_DIFFERENCE,
+    _BEAT_ALL,
+    _LOST_TO_ALL,
+    _DIVISION,
+    _CONFERENCE,
+    _COMMON,
+    _FOUR_COMMON,
+    _COMMON_BY_STANDING,
+    _VICTORY,
+    _SCHEDULE,
+    _SCORED,
+) = range(len(STEPS))
+_ROUNDING = 1e-6
+
+# A game that counts, from one team's side. Its margin is `margin` + `sign` * the simulated one.
+MEETING = np.dtype(
+    [
+        ("opponent", "u4"),
+        ("game", "u4"),
+        ("sign", "f4"),  # 0 for a game that was played
+        ("outcome", "f4"),  # 1, 0 or -1 if it was played, else 0
+        ("margin", "f4"),
+        ("scored", "f4"),  # for a game to come, what losers usually score
+    ]
+)
+TEAM = np.dtype(
+    [
+        ("first", "u4"),  # its meetings
+        ("last", "u4"),
+        ("division", "u4"),  # numbered through the whole league
+        ("conference", "u4"),
+    ]
+)
+
+
+class Tables(NamedTuple):
+    """A table is a conference, or a whole league. Division winners take its first places."""
+
+    teams: np.ndarray  # TEAM
+    meetings: np.ndarray  # MEETING, team by team
+    met: np.ndarray  # [team, opponent]: 1 if they meet
+    start: np.ndarray  # by table: where its teams start among the sorted ones
+    places: np.ndarray  # by table: how many of its places matter
+    divisions: np.ndarray  # by table: how many, or 0 for one alone
+    steps: np.ndarray  # [(within a division, across divisions), turn]; each row ends with the lot
+    draw_share: float  # what a tie is worth, as a share of a win
+    restart: bool  # head to head is among the teams still level, and not all that were
+
+
+@vector_kernel
+def sort_teams(
+    values: np.ndarray,
+    members: np.ndarray,
+    start: np.ndarray,
+    ordered: np.ndarray,
+    teams: np.ndarray,
+) -> None:
+    """Sort each run of `members`, highest value first, into `ordered` and `teams`.
+
+    Batcher's merge exchange compares the same places in any data, so it sorts all lanes at once.
+    """
+    for block in range(len(values)):
+        value, team = ordered[block], teams[block]
+        for place in range(len(members)):
+            store(value, place, load(values[block], members[place]))
+            store(team, place, members[place])
+        for run in range(len(start) - 1):
+            low, size, top = start[run], start[run + 1] - start[run], 1
+            while 2 * top < size:
+                top *= 2
+            bit = top
+            while bit:
+                bound, wanted, gap = top, 0, bit
+                while gap:
+                    for at in range(low, low + size - gap):
+                        if (at - low) & bit == wanted:
+                            a, b = load(value, at), load(value, at + gap)
+                            first, second = load(team, at), load(team, at + gap)
+                            store(value, at, larger(a, b))
+                            store(value, at + gap, smaller(a, b))
+                            store(team, at, if_above(b, a, second, first))
+                            store(team, at + gap, if_above(b, a, first, second))
+                    gap, bound, wanted = bound - bit, bound // 2, bit
+                bit //= 2
+
+
+@vector_kernel
+def place_teams(
+    tables: Tables,
+    records: np.ndarray,
+    figures: np.ndarray,
+    margin: np.ndarray,
+    lists: np.ndarray,
+    score: np.ndarray,
+    order: np.ndarray,
+) -> None:
+    """Turn `order`, each table's teams sorted by `records`, into the standings.
+
+    `figures[step]` has each team's figure for the first four steps. `lists` and `score` are scratch.
+    """
+    teams, tied, level, group = tables.teams, lists[0], lists[1], lists[2]
+    for block in range(len(order)):
+        record, placed, margins = records[block], order[block], margin[block]
+        for lane in range(LANES):
+            for table in range(len(tables.places)):
+                low, high = tables.start[table], tables.start[table + 1]
+                divisions = tables.divisions[table]
+                # Each division's winner is moved to the top. Then those are put in order, and then
+                # the others. Moving one team up leaves the rest sorted.
+                for turn in range(divisions + tables.places[table]):
+                    racing = turn < divisions
+                    place = low + (turn if racing else turn - divisions)
+                    stop = low + divisions if not racing and place < low + divisions else high
+                    leader = placed[place, lane]
+                    if racing:
+                        at, taken = place, True
+                        while taken:
+                            leader, taken = placed[at, lane], False
+                            for above in range(low, place):
+                                taken |= (
+                                    teams[placed[above, lane]]["division"]
+                                    == teams[leader]["division"]
+                                )
+                            at += 1
+                        at -= 1
+                    else:
+                        at = place
+                    best, count, found = record[leader, lane], 0, at
+                    while at < stop and record[placed[at, lane], lane] == best:
+                        tied[count] = team = placed[at, lane]
+                        count += not racing or teams[team]["division"] == teams[leader]["division"]
+                        at += 1
+                    if count > 1:
+                        circle = 0
+                        for at in range(low, low if tables.restart else high):
+                            level[circle] = placed[at, lane]
+                            circle += record[placed[at, lane], lane] == best
+                        while count > 1:
+                            count = _narrow(
+                                tables,
+                                record,
+                                figures[:, block],
+                                margins,
+                                lane,
+                                tied,
+                                count,
+                                level,
+                                circle,
+                                group,
+                                score,
+                            )
+                        leader = tied[0]
+                        while placed[found, lane] != leader:
+                            found += 1
+                    for at in range(found, place, -1):
+                        placed[at, lane] = placed[at - 1, lane]
+                    placed[place, lane] = leader
+
+
+@subroutine
+def _narrow(
+    tables: Tables,
+    record: np.ndarray,
+    figures: np.ndarray,
+    margin: np.ndarray,
+    lane: int,
+    tied: np.ndarray,
+    count: int,
+    level: np.ndarray,
+    circle: int,
+    group: np.ndarray,
+    score: np.ndarray,
+) -> int:
+    """Drop those that the first telling step puts behind; returns how many are left in `tied`.
+
+    Teams of one division are parted before any others. `level[:circle]`, if there are any, are the
+    teams among which head to head is counted.
+    """
+    teams, size = tables.teams, 0
+    for first in range(count):
+        size = 0
+        for at in range(count):
+            group[size] = tied[at]
+            size += teams[tied[at]]["division"] == teams[tied[first]]["division"]
+        if size > 1:
+            break
+    across = size == 1
+    if across:
+        size = count
+        for at in range(count):
+            group[at] = tied[at]
+    rivals, circle = (level, circle) if circle else (group, size)
+
+    turn, ceiling = 0, np.inf
+    while True:
+        step, standing, void = tables.steps[int(across), turn], -np.inf, False
+        if step == _COMMON_BY_STANDING:  # the best record, below the last, of a common opponent
+            for at in range(teams[group[0]]["first"], teams[group[0]]["last"]):
+                opponent = tables.meetings[at]["opponent"]
+                if standing < record[opponent, lane] < ceiling and _all_meet(
+                    tables.met, group, size, opponent
+                ):
+                    standing = record[opponent, lane]
+        ceiling = standing if standing > -np.inf else np.inf
+        turn += ceiling == np.inf
+        best, worst = -np.inf, np.inf
+        for at in range(size):
+            team = group[at]
+            if step < _HEAD_TO_HEAD:
+                value = np.float64(figures[step, team, lane])
+            else:
+                value = _score(tables, record, margin, lane, team, step, rivals, circle, standing)
+                void |= value != value
+            score[team], best, worst = value, max(best, value), min(worst, value)
+        if step == _LOT or (not void and worst < best - _ROUNDING):
+            break
+
+    for at in range(size):
+        score[group[at]] -= best
+    kept = 0
+    for at in range(count):
+        team = tied[kept] = tied[at]
+        apart = not across and teams[team]["division"] != teams[group[0]]["division"]
+        kept += apart or score[team] >= (0 if step == _LOT else -_ROUNDING)
+    return min(kept, count - 1)  # even if two lots are equal
+
+
+@subroutine
+def _score(
+    tables: Tables,
+    record: np.ndarray,
+    margin: np.ndarray,
+    lane: int,
+    team: int,
+    step: int,
+    rivals: np.ndarray,
+    count: int,
+    standing: float,
+) -> float:
+    """A team's figure in one step, or NaN if that step does not apply to these teams."""
+    own, total, games = tables.teams[team], 0.0, 0.0
+    met = 0
+    for at in range(count):
+        met += tables.met[team, rivals[at]]
+    for at in range(own["first"], own["last"]):
+        meeting = tables.meetings[at]
+        opponent = meeting["opponent"]
+        if step <= _LOST_TO_ALL:
+            counts = False
+            for rival in range(count):
+                counts |= rivals[rival] == opponent
+        elif step == _DIVISION:
+            counts = tables.teams[opponent]["division"] == own["division"]
+        elif step == _CONFERENCE:
+            counts = tables.teams[opponent]["conference"] == own["conference"]
+        elif step <= _COMMON_BY_STANDING:
+            counts = _all_meet(tables.met, rivals, count, opponent)
+            counts &= step != _COMMON_BY_STANDING or record[opponent, lane] == standing
+        else:
+            counts = True
+        if not counts:
+            continue
+        drawn = meeting["sign"] * margin[meeting["game"], lane]
+        outcome, weight = meeting["outcome"] + drawn, 1.0
+        value = (outcome > 0) + (outcome == 0) * tables.draw_share
+        if step == _HEAD_TO_HEAD_DIFFERENCE:
+            value = meeting["margin"] + drawn
+        elif step == _SCORED:
+            value = meeting["scored"] + max(drawn, 0.0)
+        elif step >= _VICTORY:  # the opponents' records, pooled
+            other = tables.teams[opponent]
+            weight = float(other["last"] - other["first"]) * (step == _SCHEDULE or outcome > 0)
+            value = record[opponent, lane]
+        total += weight * value
+        games += weight
+    if step == _BEAT_ALL:
+        return 1.0 * (met == count - 1 and total == games)
+    if step == _LOST_TO_ALL:
+        return -1.0 * (met == count - 1 and total == 0)
+    if (step < _BEAT_ALL and met < count - 1) or (step == _FOUR_COMMON and games < 4):
+        return np.nan
+    return total if step == _SCORED else total / max(games, 1.0)
+
+
+@subroutine
+def _all_meet(met: np.ndarray, teams: np.ndarray, count: int, opponent: int) -> bool:
+    every = True
+    for at in range(count):
+        every &= met[teams[at], opponent] > 0
+    return every
