@@ -6,6 +6,7 @@ from .benchmarks.run import bench as bench
 from .comparisons.compare import compare as compare
 from .comparisons.intervals import rank_intervals as rank_intervals
 from .comparisons.weekly import weekly as weekly
+from .forecasts.brackets import bracket as bracket
 from .forecasts.formats import Bid as Bid
 from .forecasts.formats import Playoff as Playoff
 from .forecasts.result import Forecast as Forecast

@@ -8,7 +8,7 @@ from fastrank.base.frames import team_column
 from fastrank.base.wording import record_labels
 from fastrank.games import Rows, Stage
 
-from .counting import Counts, games_left
+from .counting import Counts, events_of, games_left
 from .playing import Simulator
 from .shares import share, share_among
 
@@ -40,7 +40,11 @@ def forecast_columns(
 ) -> dict[str, Any]:
     """For the teams of `order`: names, means, spreads, odds, and then errors."""
     season, sims = simulator.season, int(counts["first"].sum())
-    league, rules, records = season.league, season.competition, _records(season.past, len(season.teams))
+    league, rules, records = (
+        season.league,
+        season.competition,
+        _records(season.past, len(season.teams)),
+    )
     names: dict[str, Any] = {"team": team_column([season.teams[team] for team in order])}
     if league.conferences:
         names["conference"] = [(*league.conferences, None)[i] for i in league.conference[order]]
@@ -90,16 +94,17 @@ def _ties(simulator: Simulator, means: dict[str, Estimate]) -> np.ndarray | None
 def _odds(
     simulator: Simulator, counts: Counts, events: tuple[str, ...], sims: int
 ) -> dict[str, Estimate]:
-    seen = {name: counts[name].sum(axis=0) for name in events}
+    size = len(simulator.season.teams)
+    seen = {name: counts[name][:, :size].sum(axis=0) for name in events_of(counts)}
     odds: dict[str, Estimate] = {name: share(seen[name], sims) for name in events}
     if "playoff_with_title" in counts:
-        titles, both = seen["conference_title"], counts["playoff_with_title"].sum(axis=0)
+        titles, both = seen["conference_title"], seen["playoff_with_title"]
         odds["playoff_with_title"] = share(both, sims)
         odds["playoff_without_title"] = share(seen["playoff"] - both, sims)
         odds["playoff_if_title"] = share_among(both, titles)
         odds["playoff_if_no_title"] = share_among(seen["playoff"] - both, sims - titles)
     if simulator.knockout:
-        size = simulator.knockout.playoff.size
-        for seed in range(size):
-            odds[f"seed_{seed + 1}"] = share(counts["playoff"][seed::size].sum(axis=0), sims)
+        field = simulator.knockout.playoff.size
+        for seed in range(field):
+            odds[f"seed_{seed + 1}"] = share(counts["playoff"][seed::field, :size].sum(axis=0), sims)
     return odds

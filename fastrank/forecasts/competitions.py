@@ -98,7 +98,9 @@ def _divisions(name: str, given: Any) -> dict[str, tuple[str, ...]]:
 def _stated(given: Any, name: str) -> Competition:
     """`like` names shipped rules, which the other keys change."""
     keys = dict(_mapping("a competition", given))
-    base = vars(shipped(checks.choice("like", keys.pop("like"), _names()))) if "like" in keys else {}
+    base = (
+        vars(shipped(checks.choice("like", keys.pop("like"), _names()))) if "like" in keys else {}
+    )
     return made(Competition, base | {"name": name} | keys)
 
 

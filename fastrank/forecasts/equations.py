@@ -39,7 +39,11 @@ def weights_of(season: Season, half_life: float | None) -> Weights:
     days = np.concatenate([past.date, future.date]).astype(float)
     age = days.max() + 7 - days
     then, later = np.split(0.5 ** (age / half_life), [len(past)])
-    newest = [then.max(initial=0), *(later[season.future_week == w].max() for w in range(season.weeks)), 1.0]
+    newest = [
+        then.max(initial=0),
+        *(later[season.future_week == w].max() for w in range(season.weeks)),
+        1.0,
+    ]
     return Weights(past.weight * then, future.weight * later, np.maximum.accumulate(newest))
 
 

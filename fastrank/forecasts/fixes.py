@@ -20,7 +20,7 @@ _DAY = re.compile(r"(.*)\son (\d{4}-\d\d-\d\d)")
 
 
 def fixed_results(fixes: Fix | Iterable[Fix], season: Season) -> tuple[np.ndarray, tuple[str, ...]]:
-    """The sign of the home side's margin in each game to come, or `DRAWN`; and the fixes in words."""
+    """The sign of the home margin in each game to come, or `DRAWN`; and the fixes in words."""
     if isinstance(fixes, str):
         fixes = [fixes]
     if not isinstance(fixes, Iterable):

@@ -70,7 +70,9 @@ def league_from_games(games: Games, year: int, competition: Competition) -> Leag
     enough = _LATER_TITLE_GAME_MEMBERS if year >= _LATER else _TITLE_GAME_MEMBERS
     football = competition.title_games and is_football_length(rows)
     rule = f"a title game takes {enough} members" if football else "there are no title games"
-    held = _venues(games.conferences, np.where((sizes >= enough) & football, _USUAL, 0), competition)
+    held = _venues(
+        games.conferences, np.where((sizes >= enough) & football, _USUAL, 0), competition
+    )
     note = (f"With no teams table, {rule}.",) * competition.title_games
     return League(games.conferences, conference, np.zeros_like(conference), held, note)
 

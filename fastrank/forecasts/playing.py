@@ -86,7 +86,9 @@ class Simulator:
         """Those that leave some team out."""
         rules, size = self.season.competition, order.shape[1]
         zones = {f"top_{places}": order[:, :places] for places in rules.top if places < size}
-        return zones | ({"relegated": order[:, -rules.relegated :]} if 0 < rules.relegated < size else {})
+        return zones | (
+            {"relegated": order[:, -rules.relegated :]} if 0 < rules.relegated < size else {}
+        )
 
     def _places(self, counts: np.ndarray | int) -> np.ndarray:
         """The rows of the first so many places in each table."""

@@ -149,7 +149,11 @@ class Forecast(Report):
             by = "a model of college football's playoff committee"
         else:
             by = f"{selector.rater.method.name}, not as a committee would choose"
-        return (*self.remarks, f"Final ranks{' and the field' * bool(self.playoff)} go by {by}.", error)
+        return (
+            *self.remarks,
+            f"Final ranks{' and the field' * bool(self.playoff)} go by {by}.",
+            error,
+        )
 
     def __getitem__(self, team: Name) -> dict[str, Any]:
         """One team's row of `to_polars`."""

@@ -54,7 +54,7 @@ def forecast(
     Parameters
     ----------
     games : Games
-        Those with no score, and those after `until`, are the ones to come. Earlier seasons are history.
+        Those with no score, and those after `until`, are to come. Earlier seasons are history.
     teams : path or frame, optional
         A table with the columns team, conference, division and title_game. Every other team
         is pooled.
@@ -127,5 +127,7 @@ def _selector(season: Season, player: Player, select: MethodChoice | None) -> Se
         return player.ranker
     if select is None or select == "committee":
         return Committee.of(season, player.fixtures)
-    stand_in = season.with_margins(season.future, np.where(player.fixtures["head_start"] < 0, -1, 1))
+    stand_in = season.with_margins(
+        season.future, np.where(player.fixtures["head_start"] < 0, -1, 1)
+    )
     return Ranker.of(choose_rater(season, select, None, stand_in), player.fixtures)

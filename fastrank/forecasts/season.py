@@ -81,7 +81,9 @@ class Season:
     @cached_property
     def spread(self) -> float:
         """The root mean square of the margins so far; without scores, every margin is 1."""
-        return float(np.sqrt(np.nanmean(self.known.played.margin**2))) or 1.0 if self.scored else 1.0
+        return (
+            float(np.sqrt(np.nanmean(self.known.played.margin**2))) or 1.0 if self.scored else 1.0
+        )
 
     @cached_property
     def step(self) -> float:
@@ -237,7 +239,11 @@ def _under_present_names(known: Games, season: Games, competition: Competition) 
     index = np.arange(len(known.names))
     for names in competition.former_names.items():
         old, new = map(known.listing.get, names)
-        if old is not None and new is not None and old not in (*season.rows.home, *season.rows.away):
+        if (
+            old is not None
+            and new is not None
+            and old not in (*season.rows.home, *season.rows.away)
+        ):
             index[old] = new
     rows = known.rows.renumbered(index)
     return known if rows is known.rows else replace(known, rows=rows)

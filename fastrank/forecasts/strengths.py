@@ -47,9 +47,7 @@ class DrawnStrengths:
         scale = (noise if goals is None else np.sqrt(goals)) / season.step
         scale *= outlook.observation != "wins"
         unit = noise / constants.sharpness
-        drift, reach, variance = _drift(
-            outlook.parts / unit**2, constants, unit, season.week_gaps
-        )
+        drift, reach, variance = _drift(outlook.parts / unit**2, constants, unit, season.week_gaps)
         covariance = outlook.covariance / unit**2
 
         lead, band = np.zeros((2, len(rows)))
@@ -150,7 +148,9 @@ def _given(
             edge = (sign * lead - fixture["band"]) / deviation
             hazard = np.exp(-(edge**2) / 2 - log_ndtr(edge)) / np.sqrt(2 * np.pi)
             pull, shrink = sign * hazard, hazard * (hazard + edge)
-            fixture["scale"] *= deviation * (edge + hazard) * np.sqrt(np.pi / 2)  # an upset is close
+            fixture["scale"] *= (
+                deviation * (edge + hazard) * np.sqrt(np.pi / 2)
+            )  # an upset is close
         mean += moves * pull / deviation
         after -= np.outer(moves, moves) * (shrink / deviation**2)
     return mean, after

@@ -1,9 +1,10 @@
-"""A forecast's odds and final ranks, and next week's swings."""
+"""A forecast's odds and final ranks, next week's swings, and a bracket's rounds."""
 
 import re
 
 import numpy as np
 import polars as pl
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -74,6 +75,20 @@ def plot_swings(title: str, table: pl.DataFrame, top: int) -> Figure:
     axes.plot(table["if_home_wins"], places, "o", label="first-named team wins")
     axes.plot(table["if_away_wins"], places, "s", label="second-named team wins")
     axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(**_LEGEND)
+    return figure
+
+
+def plot_rounds(title: str, table: pl.DataFrame, top: int) -> Figure:
+    """Each round's bar lies over those of the rounds before."""
+    table = table.head(checks.whole("top", top, 1, MOST_ROWS))
+    figure, axes = new_rows(title, [team_label(team) for team in table["team"]])
+    rounds = [name for name in table.columns if name not in ("team", "seed")]
+    colours = colormaps["Blues"](np.linspace(0.2, 1, len(rounds)))
+    for name, colour in zip(rounds, colours, strict=True):
+        axes.barh(np.arange(len(table)), table[name], color=colour, label=name.replace("_", " "))
+    axes.set_xlim(0, 1)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(**_LEGEND)
     return figure

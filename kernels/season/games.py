@@ -144,7 +144,9 @@ def play_drifting(
             for team in range(size):
                 piece, old = load(told, week * size + team), load(form, team)
                 left = old * drift.kept[week]
-                add(strength, team, multiply_add(piece, drift.strength_gain[week, team], left - old))
+                add(
+                    strength, team, multiply_add(piece, drift.strength_gain[week, team], left - old)
+                )
                 store(form, team, multiply_add(piece, drift.form_gain[week, team], left))
 
 

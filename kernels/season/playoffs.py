@@ -81,8 +81,8 @@ def play_knockouts(
 ) -> None:
     """For each row of `winners`, play a knockout among the next so many rows of `fields`.
 
-    `lines` has the seeds from 0, down the first round; those past the field are byes. `home_edge` is
-    the better seed's in each round. decided[i, j] is 1 or -1 if i really beat j or lost to it.
+    `lines` has the seeds from 0, down the first round; those past the field are byes. `home_edge`
+    is the better seed's in each round. decided[i, j] is 1 or -1 if i really beat j or lost to it.
     `alive` is scratch, like `lines`.
     """
     size = fields.shape[1] // winners.shape[1]

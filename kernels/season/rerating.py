@@ -94,11 +94,14 @@ def rate_seasons(
                 else:
                     store(terms, 4, load(pairings[at], game - games))
                 for lane in range(1 if game < games else LANES):
-                    if (pairing := int(terms[4, lane])) >= 0:
+                    pairing = np.int64(terms[4, lane])
+                    if pairing >= 0:
                         apart = absolute(load(terms, 4) - pairing)
                         store(terms, 4, if_above(apart, 0.5, load(terms, 4), -1.0))
                         weight = if_above(apart, 0.5, 0.0, schedule.weight[game])
-                        add_game(network.room, block, pairing // size, pairing % size, weight, terms)
+                        add_game(
+                            network.room, block, pairing // size, pairing % size, weight, terms
+                        )
                         add(block.scalars, HOSTED_SUM, load(terms, 2) * weight * hosted)
             tolerance = WEEKLY_TOLERANCE if 0 < stage < weeks else FINAL_TOLERANCE
             if stage >= first and not rate(network, block, stage, tolerance):

@@ -130,7 +130,7 @@ def place_teams(
 ) -> None:
     """Turn `order`, each table's teams sorted by `records`, into the standings.
 
-    `figures[step]` has each team's figure for the first four steps. `lists` and `score` are scratch.
+    `figures[step]` is for each of the first four steps. `lists` and `score` are scratch.
     """
     teams, tied, level, group = tables.teams, lists[0], lists[1], lists[2]
     for block in range(len(order)):
