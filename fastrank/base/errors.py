@@ -26,6 +26,10 @@ class InputError(FastrankError):
     """
 
 
+class UnknownNames(InputError):
+    """Its message ends with an alias table, and each of its lines is printable."""
+
+
 class ConvergenceError(FastrankError):
     """An iteration could not reach its stated accuracy.
 

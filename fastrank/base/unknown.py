@@ -5,7 +5,7 @@ import difflib
 import io
 from collections.abc import Iterable, Sequence
 
-from .errors import InputError
+from .errors import UnknownNames
 from .names import Directory, Name, name_key
 from .wording import printable
 
@@ -29,15 +29,11 @@ def alias_lines(unknown: Sequence[Name], candidates: Iterable[Name]) -> list[str
     return text.getvalue().splitlines()
 
 
-class UnknownNames(InputError):
-    """Its message has several lines, each of them printable."""
-
-    @classmethod
-    def check(cls, problem: str, names: Sequence[Name], teams: Directory) -> None:
-        """Raise if any of the names is not a team's. Only teams not yet named are suggested."""
-        places = [teams.get(name) for name in names]
-        if unknown := [name for name, place in zip(names, places, strict=True) if place is None]:
-            taken = set(places)
-            free = (team for place, team in enumerate(teams.names) if place not in taken)
-            lines = alias_lines(list(dict.fromkeys(unknown)), free)
-            raise cls("\n".join([f"{printable(problem)}; {ADVICE}:", *lines]))
+def require_known(problem: str, names: Sequence[Name], teams: Directory) -> None:
+    """Raise if any of the names is not a team's. Only teams not yet named are suggested."""
+    places = [teams.get(name) for name in names]
+    if unknown := [name for name, place in zip(names, places, strict=True) if place is None]:
+        taken = set(places)
+        free = (team for place, team in enumerate(teams.names) if place not in taken)
+        lines = alias_lines(list(dict.fromkeys(unknown)), free)
+        raise UnknownNames("\n".join([f"{printable(problem)}; {ADVICE}:", *lines]))

@@ -5,7 +5,7 @@ import os
 import pkgutil
 import sys
 
-from fastrank.base.errors import FastrankError
+from fastrank.base.errors import FastrankError, UnknownNames
 
 from . import commands
 from .shared import app, tell
@@ -19,6 +19,10 @@ def main() -> None:
             app(prog_name="fastrank")
         finally:
             _flush_output()
+    except UnknownNames as error:
+        for line in f"error: {error}".splitlines():
+            tell(line)
+        sys.exit(1)
     except FastrankError as error:
         tell(f"error: {error}")
         sys.exit(1)

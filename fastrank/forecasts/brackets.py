@@ -129,7 +129,9 @@ def bracket(
     labels[tree.rounds + 1] = "champion"
     columns |= {label: reached[number, order] for number, label in labels.items()}
     left_to_play = counted(len(draw.games) - len(winners), "game")
-    title = f"{described(rates.name, options or {})} bracket: {len(names)} teams, {left_to_play} left"
+    title = (
+        f"{described(rates.name, options or {})} bracket: {len(names)} teams, {left_to_play} left"
+    )
     notes = [*games.source_notes, *ranking.remarks]
     if unrated := [name for name, node in zip(names, nodes, strict=True) if node < 0]:
         notes.append(f"No games so far, so taken as newcomers: {some(unrated)}.")

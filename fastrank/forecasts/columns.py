@@ -106,5 +106,7 @@ def _odds(
     if simulator.knockout:
         field = simulator.knockout.playoff.size
         for seed in range(field):
-            odds[f"seed_{seed + 1}"] = share(counts["playoff"][seed::field, :size].sum(axis=0), sims)
+            odds[f"seed_{seed + 1}"] = share(
+                counts["playoff"][seed::field, :size].sum(axis=0), sims
+            )
     return odds

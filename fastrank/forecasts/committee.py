@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fastrank.games import Stage
+from fastrank.games.field import games_played
 from fastrank.kernels.season.committee import GAME, add_head_to_head, add_resumes
 
 from .batch import Batch, Draws, Rated, Titles
@@ -24,12 +25,14 @@ class Weights(NamedTuple):
     major: float  # near 1 in a conference whose teams are above average, and near 0 below
     major_title: float
     head_to_head: float
+    many_losses: float  # 1 without a title if it lost four games in 13, and 0 if three in 12
 
 
-WEIGHTS = Weights(0.88, 1.09, -1.35, 1.5, 4.32, 1.13, 0.32)
+WEIGHTS = Weights(0.88, 1.09, -1.35, 1.5, 4.32, 1.13, 0.32, -3.0)
 # The rating is a ridge regression on margins. These two are shares of the margins' spread.
 _CAP, _HOME_EDGE, _RIDGE = 1.6, 0.11, 1.0
 _MAJOR_WIDTH = 0.2  # in deviations of the ratings
+_FEW_LOSSES, _MANY_LOSSES = 3 / 12, 4 / 13
 _TINY = np.float32(1e-12)
 
 
@@ -41,7 +44,8 @@ class Committee:
     played: int
     ranked: np.ndarray
     cap: float
-    totals: np.ndarray  # the capped margins so far, and the home edges of the whole season
+    totals: np.ndarray  # the losses and capped margins so far, less the whole season's home edges
+    count: np.ndarray  # each team's games, without title games to come
     solve: np.ndarray  # from those totals to ratings whose mean is 0
     standing: np.ndarray  # from ratings to the standing of each conference and each independent
     group: np.ndarray  # by team: its row of `standing`
@@ -64,6 +68,10 @@ class Committee:
         margin = margin[regular] - edge * ~rows.neutral
         totals = np.zeros((3, size))
         totals[2] = np.bincount(rows.home, margin, size) - np.bincount(rows.away, margin, size)
+        totals[1] = np.bincount(
+            np.append(past.home[past.result == 0], past.away[past.result == 1]), minlength=size
+        )
+        count = games_played(season.rows, size).astype(np.float32)[:, None]
         meetings = np.zeros((size, size))
         np.add.at(meetings, (rows.home, rows.away), 1)
         meetings += meetings.T
@@ -72,14 +80,16 @@ class Committee:
         standing, group = _standing(season, meetings)
         matrices = solve.astype(np.float32), standing.astype(np.float32)
         ranked = np.flatnonzero(season.ranked)
-        return cls(WEIGHTS, fixtures, games, len(past), ranked, cap, totals, *matrices, group)
+        return cls(
+            WEIGHTS, fixtures, games, len(past), ranked, cap, totals, count, *matrices, group
+        )
 
     def rating(self, batch: Batch) -> Rated:
         totals = batch.totals(self.fixtures, np.arange(len(self.fixtures)), self.totals, self.cap)
         rating = batch.times(self.solve, totals[2])
         own = rating[:, self.ranked]
         rating /= np.sqrt(np.einsum("btl,btl->bl", own, own) / len(self.ranked) + _TINY)[:, None]
-        return Rated(rating)
+        return Rated(rating, totals[1])
 
     def merit(self, batch: Batch, rated: Rated, titles: Titles) -> np.ndarray:
         """Without the noise."""
@@ -111,7 +121,12 @@ class Committee:
         wide, gains = with_stand_ins(merit)
         add_head_to_head(*results, wide, float(weights.head_to_head), gains)
         credit(gains)
-        return merit
+
+        assert rated.state is not None
+        lost = rated.state / self.count
+        lost.put(finalists, ((rated.state + 1) / (self.count + 1)).take(finalists))
+        many = ((lost - _FEW_LOSSES) / (_MANY_LOSSES - _FEW_LOSSES)).clip(0, 1)
+        return merit + weights.many_losses * many * ~titles.is_champion
 
     def order(self, batch: Batch, merit: np.ndarray, ranked: np.ndarray) -> np.ndarray:
         """Two normals' squares add up to an exponential, whose logarithm is minus a Gumbel."""

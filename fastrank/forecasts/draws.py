@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastrank.base.errors import InputError
-from fastrank.base.unknown import UnknownNames
+from fastrank.base.unknown import require_known
 from fastrank.base.wording import some
 from fastrank.games import Games, Name
 from fastrank.sources.types import TableSource
@@ -40,11 +40,13 @@ def read_draw(games: Games, year: int, seeds: Seeds, slots: TableSource | None) 
     else:
         table = _columns(seeds, year, "seeds", ("team",))
     names, labels = table["team"], table.get("seed")
+    if "teamid" in table:
+        names = _named(names, games)
     if len(names) > 2 * MAX_TEAMS:
         raise InputError(f"a draw of {len(names):,} lines is past the limit of {2 * MAX_TEAMS:,}")
     real = [line for line, name in enumerate(names) if name.strip().casefold() not in _BYE]
     entrants = [names[line] for line in real]
-    UnknownNames.check("the draw has teams that the games lack", entrants, games.listing)
+    require_known("the draw has teams that the games lack", entrants, games.listing)
     teams = [games.listing[name] for name in entrants]
     if twice := [name for name, team in zip(entrants, teams, strict=True) if teams.count(team) > 1]:
         raise InputError(f"{twice[0]!r} is in the draw twice")
@@ -77,11 +79,24 @@ def _columns(
     if "teamid" in keys:
         keys.setdefault("team", keys["teamid"])
     if not set(needed) <= set(keys):
-        raise InputError(f"{name} needs the columns {some(needed)}; it has {some(list(columns)[:-1])}")
+        raise InputError(
+            f"{name} needs the columns {some(needed)}; it has {some(list(columns)[:-1])}"
+        )
     rows = [row for row, cell in enumerate(keys.get("season", ())) if cell == str(year)]
     if "season" in keys and not rows:
         raise InputError(f"{name} has no rows of season {year}, which is that of the last result")
     return {key: [cells[row] for row in rows] for key, cells in keys.items()} if rows else keys
+
+
+def _named(numbers: list[str], games: Games) -> list[str]:
+    """Kaggle's teams are numbers, which the reader has named from a file of teams."""
+    from fastrank.sources.side_tables import read_numbered_names
+
+    names: dict[str, str] = {}
+    for path in games.sources:
+        if os.path.basename(path).casefold().removesuffix(".gz").endswith("teams.csv"):
+            names |= read_numbered_names(path)
+    return [names.get(number, number) for number in numbers]
 
 
 def _paired(lines: list[int | None]) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastrank.base.errors import InputError
 from fastrank.base.names import Directory, name_key
-from fastrank.base.unknown import UnknownNames
+from fastrank.base.unknown import require_known
 from fastrank.base.wording import some
 from fastrank.games import Games, Name, Rows, Stage
 from fastrank.sources.types import TableSource
@@ -147,7 +147,7 @@ def _playing(games: Games) -> Directory:
 def _league_of(
     games: Games, source: str, listed: list[_Member], competition: Competition
 ) -> tuple[list[Name], League]:
-    UnknownNames.check(
+    require_known(
         f"{source} lists teams that have no games in this season",
         [member.team for member in listed],
         _playing(games),

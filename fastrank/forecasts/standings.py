@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fastrank.base.unknown import UnknownNames
+from fastrank.base.unknown import require_known
 from fastrank.games import Rows, Stage
 from fastrank.kernels.season.standings import MEETING, STEPS, TEAM, Tables, place_teams
 
@@ -99,7 +99,7 @@ class Standings:
 def _deductions(season: Season) -> np.ndarray:
     """The points that each team loses."""
     given, points = season.competition.deductions, np.zeros(len(season.teams), int)
-    UnknownNames.check("the deductions name teams of no such name", list(given), season.directory)
+    require_known("the deductions name teams of no such name", list(given), season.directory)
     for team, lost in given.items():
         points[season.directory[team]] += lost
     return points

@@ -68,7 +68,7 @@ def bayes(
     (8.5, [12.0, 10.8, 12.0])
     """
     spread = checks.number("prior_sd", prior_sd, 1e-6, 1e6)
-    start = carried_over(prior, carry)
+    start = carried_over(prior, carry, games)
     means = start.of(games.teams)
     furthest = np.abs(means).max()
     if furthest > _FURTHEST_PRIOR * spread:

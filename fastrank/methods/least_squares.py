@@ -129,7 +129,7 @@ def least_squares(
     >>> round(fr.least_squares(games).margin("Ash", "Oak"), 6)
     21.0
     """
-    games, start = games.faded(half_life), carried_over(prior, carry)
+    games, start = games.faded(half_life), carried_over(prior, carry, games)
     beyond = (
         BLOWOUT
         if collapse is True

@@ -8,6 +8,7 @@ import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
+from fastrank.base.unknown import require_known
 from fastrank.base.wording import some
 from fastrank.games import Games
 
@@ -68,12 +69,7 @@ class PollTable:
 
     def _find(self, games: Games) -> np.ndarray:
         rows: dict[int, int] = {}
-        unknown = [name for name in self.names if games.directory.get(name) is None]
-        if unknown:
-            where = self.where(self.names.index(unknown[0]))
-            also = f" Also not found: {some(unknown[1:], 10)}" if unknown[1:] else ""
-            hint = checks.suggestion(unknown[0], games.teams) or "."
-            raise InputError(f"{where}: no rated team has this name{hint}{also}")
+        require_known("the polls table lists teams that are not rated", self.names, games.directory)
         for row, name in enumerate(self.names):
             if rows.setdefault(games.directory[name], row) != row:
                 raise InputError(f"{self.where(row)}: this team is listed twice")

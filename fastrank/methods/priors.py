@@ -11,6 +11,7 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
+from fastrank.base.unknown import ADVICE, alias_lines
 from fastrank.base.wording import some
 from fastrank.games import Games, Name
 from fastrank.games.build import MAX_SCORE
@@ -33,14 +34,27 @@ class PointsRanking(Ranking):
         return self.arranged(self.strengths, self.prior.of(self.games.field.idle))
 
 
+@dataclass(frozen=True, eq=False)
+class _Typed(Prior):
+    """From a user's table, whose names may be spelt otherwise than the games'."""
+
+    unknown: tuple[Name, ...] = ()
+
+
 def prior_notes(prior: Prior, games: Games) -> tuple[str, ...]:
     """A misspelt name would otherwise lose its prior unnoticed."""
     teams = games.teams[: len(games.teams) - games.field.pooled] if prior.points else ()
     new = [team for team in teams if name_key(team) not in prior.points]
-    return (f"Not in the prior, so starting from {prior.newcomer:.1f}: {some(new)}.",) * bool(new)
+    notes = (f"Not in the prior, so starting from {prior.newcomer:.1f}: {some(new)}.",) * bool(new)
+    if not (isinstance(prior, _Typed) and prior.unknown):
+        return notes
+    if not new:
+        return (f"In the prior, but not in the games: {some(prior.unknown)}.",)
+    problem = f"The prior names teams that the games lack; {ADVICE}:"
+    return (*notes, problem, *alias_lines(prior.unknown, new))
 
 
-def carried_over(prior: PriorSource | None, carry: float | None) -> Prior:
+def carried_over(prior: PriorSource | None, carry: float | None, games: Games) -> Prior:
     """`carry` times a ranking in points, a mapping of team to points, or a file of ratings."""
     if prior is None:
         if carry is not None:
@@ -59,12 +73,16 @@ def carried_over(prior: PriorSource | None, carry: float | None) -> Prior:
             f"prior must be a ranking, a mapping of team to points or a file, not {kind}"
         )
     points: dict[str, float] = {}
+    unknown = []
     for team, value in pairs:
-        if name_key(team) in points:
+        if games.listing.get(team) is None and team != POOLED_NAME:
+            unknown.append(team)
+        key = name_key(games.aliases.get(name_key(team), team))
+        if key in points:
             raise InputError(f"the prior names {team!r} twice")
         rating = checks.within(f"the prior of {team!r}", value, -MAX_SCORE, MAX_SCORE)
-        points[name_key(team)] = carry * rating
-    return Prior(points, points.get(name_key(POOLED_NAME), 0.0))
+        points[key] = carry * rating
+    return _Typed(points, points.get(name_key(POOLED_NAME), 0.0), unknown=tuple(unknown))
 
 
 def _from_ranking(ranking: Ranking, carry: float) -> Prior:
