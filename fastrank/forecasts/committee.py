@@ -28,7 +28,7 @@ class Weights(NamedTuple):
     many_losses: float  # 1 without a title if it lost four games in 13, and 0 if three in 12
 
 
-WEIGHTS = Weights(0.88, 1.09, -1.35, 1.5, 4.32, 1.13, 0.32, -3.0)
+WEIGHTS = Weights(0.96, 0.78, -1.18, 1.31, 3.79, 0.69, 0.31, -3.37)
 # The rating is a ridge regression on margins. These two are shares of the margins' spread.
 _CAP, _HOME_EDGE, _RIDGE = 1.6, 0.11, 1.0
 _MAJOR_WIDTH = 0.2  # in deviations of the ratings

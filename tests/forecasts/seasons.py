@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 import fastrank as fr
-from fastrank.forecasts.playing import Simulator
 
 
 def season(*weeks):
@@ -41,7 +40,35 @@ def column(forecast, name, teams):
 
 
 def first_block(forecast):
-    """The kernel's workspace after the first 32 seasons."""
-    return Simulator(forecast.rater, forecast.model, forecast.plan).play(
-        range(32), forecast.season.weeks + 2
-    )[1]
+    """How the first 32 seasons ended."""
+    return forecast.simulator.play(range(32))
+
+
+def as_games(rows):
+    """For the references."""
+    return list(zip(rows.home.tolist(), rows.away.tolist(), rows.result.tolist(), strict=True))
+
+
+def with_margins(rows):
+    return list(zip(rows.home.tolist(), rows.away.tolist(), rows.margin.tolist(), strict=True))
+
+
+def scores(*games):
+    """Each is like "A B 2 1", or "A B" if it is to come; one is played each week."""
+    rows = [
+        (
+            datetime.date(2015, 9, 5) + datetime.timedelta(weeks=week),
+            *[*game.split(), None, None][:4],
+        )
+        for week, game in enumerate(games)
+    ]
+    names = ["date", "home", "away", "home_score", "away_score"]
+    return fr.read(pl.DataFrame(rows, names, orient="row"))
+
+
+def two_seasons(teams=14, weeks=6):
+    """Synthetic seasons of 2000 and 2001, between the same names."""
+    first, second = (fr.synthetic(teams, weeks, seed=seed) for seed in (1, 2))
+    rows = second.rows
+    later = replace(rows, season=rows.season + 1, date=rows.date + np.timedelta64(364, "D"))
+    return replace(first, rows=first.rows.followed_by(later))

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import fastrank as fr
+from fastrank.forecasts.pilots import season_odds
 from tests.forecasts.seasons import after_week, column, one_conference, season
 from tests.reference import forecasts as reference
 
@@ -25,17 +26,19 @@ def test_a_tiny_league_matches_enumeration(margin):
     games = season(f"A B 3, C D {margin}", "B C 10", "D A, C B", "A C, B D")
     teams = one_conference("ABCD")
     forecast = fr.forecast(games, teams=teams, method="colley", playoff=2, sims=400_000)
-    assert (forecast.model.close_draws > 0.1) == (margin == 0)
+    model = season_odds(forecast.rater)
+    assert (model.band > 0.1).all() == (margin == 0)
     past = [(0, 1, 1), (2, 3, 1 if margin else 0.5), (1, 2, 1)]
     weeks = [[(2, 1), (3, 0)], [(0, 2), (1, 3)]]
-    for name, exact in reference.exact_colley_forecast(4, past, weeks, forecast.model).items():
+    for name, exact in reference.exact_colley_forecast(4, past, weeks, model).items():
         errors = column(forecast, f"{name}_error", "ABCD")
         assert (np.abs(column(forecast, name, "ABCD") - exact) <= 4 * errors + 1e-6).all(), name
 
 
 def test_drawn_margins_match_enumeration():
     forecast = fr.forecast(season("A B 13", "B C 6", "C A", "B A"), method="lrmc", sims=400_000)
-    exact = reference.exact_lrmc_first(3, [(0, 1, 13), (1, 2, 6)], [(2, 0), (1, 0)], forecast.model)
+    model = season_odds(forecast.rater)
+    exact = reference.exact_lrmc_first(3, [(0, 1, 13), (1, 2, 6)], [(2, 0), (1, 0)], model)
     assert column(forecast, "first", "ABC") == pytest.approx(exact, abs=0.003)
 
 

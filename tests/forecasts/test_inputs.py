@@ -47,7 +47,7 @@ def rewritten_after(games, whole, until, paired):
 @pytest.mark.parametrize("marked", [True, False])
 def test_nothing_after_the_cut_off_leaks(data, name, table, until, title_games, marked):
     games, teams = fr.read(data / name), table and data / table
-    whole = split_season(games, teams)
+    whole = split_season(games, teams, None)
     titles = whole.past.take(whole.past.stage == Stage.TITLE)
     assert len(titles) == title_games
     rows, paired = games.rows, games.rows.stage == Stage.POSTSEASON
@@ -78,28 +78,28 @@ def test_naming_the_winner_first_does_not_leak():
     assert first.equals(second)
 
 
-def test_later_seasons_and_earlier_ones_are_not_used(data):
+def test_a_method_without_state_uses_one_season(data):
     games = fr.read(data / "nflverse/schedules.csv")
     alone, among = (
-        fr.forecast(g, until="2022-11-01", sims=64) for g in (games.select(season=2022), games)
+        fr.forecast(g, until="2022-11-01", method="colley", sims=64)
+        for g in (games.select(season=2022), games)
     )
     assert alone.to_polars().equals(among.to_polars())
     assert "Only season 2022 is used." in among.notes
 
 
 @pytest.mark.parametrize(
-    ("name", "until", "method"),
+    ("name", "until"),
     [
-        ("nflverse/schedules.csv", "2024-10-29", "lrmc"),
-        ("football-data/E0.csv", "2019-11-04", "least_squares"),
-        ("massey/2019games.txt", "2019-01-14", "lrmc"),
-        ("retrosheet/GL1984.TXT", "1984-06-15", "least_squares"),
+        ("nflverse/schedules.csv", "2024-10-29"),
+        ("football-data/E0.csv", "2019-11-04"),
+        ("massey/2019games.txt", "2019-01-14"),
+        ("retrosheet/GL1984.TXT", "1984-06-15"),
     ],
 )
-def test_other_sports(data, name, until, method):
+def test_other_sports(data, name, until):
     games = fr.read(data / name)
-    forecast = fr.forecast(games, until=until, playoff=None, sims=256)
-    assert forecast.ranking.method == method
+    forecast = fr.forecast(games, until=until, playoff=None, sims=256, competition="open")
     assert ("Taken as postseason" in str(forecast)) == ("massey" in name)
     past, future = forecast.season.past, forecast.season.future
     real = replace(games, rows=games.rows.take(games.rows.date >= past.date.min()))
@@ -123,7 +123,7 @@ def test_games_with_no_scores_dates_or_weeks():
         week=np.full(count, -1),
     )
     forecast = fr.forecast(bare, sims=64)
-    assert (forecast.ranking.method, forecast.season.weeks) == ("colley", 4)
+    assert forecast.season.weeks == 4
     assert forecast.to_polars()["wins"].sum() == pytest.approx(45)
     with pytest.raises(fr.InputError, match="lrmc needs scores"):
         fr.forecast(bare, method="lrmc")
@@ -154,7 +154,7 @@ def test_a_teams_table_is_the_list_of_members():
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"team": ["Ames", "Bend", "Codi"]}, "'Codi' has no games; did you mean 'Cody'"),
+        ({"team": ["Ames", "Bend", "Codi"]}, "alias,name\nCodi,Cody"),
         ({"team": ["Ames", "Bend", "ames"]}, "'ames' is listed twice"),
         ({"team": ["Ames"]}, "at least two teams"),
         ({"school": ["Ames", "Bend"]}, "needs a column named team"),
@@ -178,7 +178,7 @@ def test_bad_teams_tables(columns, message):
         ({"seed": -1}, "seed must be"),
         ({"threads": 0}, "threads must be"),
         ({"method": "bcs"}, "bcs cannot forecast"),
-        ({"options": {"p": 0.7}}, "lrmc has no option 'p'"),
+        ({"options": {"p": 0.7}}, "dynamic has no option 'p'"),
         ({"options": "p"}, "options must map"),
         ({"method": "random_walk", "options": {"p": 1.5}}, "p must be"),
         ({"fix": 3}, "fix must be a list"),
@@ -245,3 +245,45 @@ def test_a_game_against_an_outsider_can_be_fixed():
     games = season("A B 3", "A X, B X", "A Y")
     forecast = fr.forecast(games, teams=one_conference("AB"), fix=["X > A", "A > Y"], sims=64)
     assert (forecast["A"]["wins"], forecast["A"]["losses"]) == (2, 1)
+
+
+@pytest.mark.parametrize("year", [2019, 2022])
+def test_conference_tournaments_are_left_out(data, year):
+    games = fr.read(data / f"massey/{year}games.txt")
+    season = split_season(games.select(until=f"{year}-01-15"), None, None)
+    rows, march = season.rows, season.rows.date >= np.datetime64(f"{year}-03-01")
+    pairs = np.sort([rows.home, rows.away], axis=0).T
+    _, pair, meetings = np.unique(pairs, axis=0, return_inverse=True, return_counts=True)
+    assert not (march & (rows.neutral | (meetings[pair] > 2))).any()
+    assert march.sum() > 150
+    if year == 2019:  # the last Saturday of the regular season stays
+        assert np.count_nonzero(pairs == season.directory["Monmouth NJ"]) == 31
+        assert rows.date[(pairs == season.directory["Duke"]).any(axis=1)].max().item().day == 9
+
+
+def test_divisions_are_told_from_the_schedule(data):
+    games = fr.read(data / "cfbd/2015.csv").select(until="2015-10-01")
+    season, real = split_season(games, None, None), pl.read_csv(data / "league/2015_teams.csv")
+    for _, teams in real.filter(pl.col("conference").is_in(["ACC", "SEC", "Big Ten"])).group_by(
+        "conference"
+    ):
+        ours = season.league.division[[season.directory[team] for team in teams["team"]]]
+        assert len(set(ours)) == len(set(zip(ours, teams["division"], strict=True))) == 2
+
+
+def test_all_unknown_names_are_listed_as_an_alias_table_that_works(cli, tmp_path):
+    games, path, aliases = fr.synthetic(28, 4), tmp_path / "games.csv", tmp_path / "aliases.csv"
+    games.to_polars().write_csv(path)
+    misspelt = [f"{name} St, Jr" if at < 20 else name for at, name in enumerate(games.names)]
+    pl.DataFrame({"team": misspelt}).write_csv(teams := tmp_path / "teams.csv")
+    lines = cli("forecast", path, "--teams", teams).stderr.splitlines()
+    assert len(lines) == 22
+    aliases.write_text("\n".join(lines[1:]))
+    assert cli("forecast", path, "--teams", teams, "--aliases", aliases).returncode == 0
+
+    prior = dict(zip(misspelt, range(28), strict=True))
+    notes = fr.least_squares(fr.read(path), prior=prior).notes
+    assert list(notes[-21:]) == lines[1:]
+    mended = fr.least_squares(fr.read(path, aliases=aliases), prior=prior)
+    right = fr.least_squares(fr.read(path), prior=dict(zip(games.names, range(28), strict=True)))
+    assert mended.ratings == pytest.approx(right.ratings)

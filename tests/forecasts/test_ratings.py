@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import ndtr
+from scipy.stats import kstest
 
 import fastrank as fr
+from fastrank.forecasts.batch import Batch, Draws
+from fastrank.forecasts.pilots import season_odds
 from fastrank.kernels.core import vectors
 from fastrank.kernels.core.jit import kernel
 from fastrank.methods.registry import all_methods
@@ -34,17 +37,15 @@ OPTIONS = [
 
 
 def assert_rerating_agrees(forecast, lanes=(0, 31)):
-    season = forecast.season
-    ours = first_block(forecast).strengths.reshape(season.weeks + 2, len(season.teams), -1)
-    ends = [*(len(season.past) + forecast.plan.fixtures.week_start), np.inf]
-    for lane in lanes:
-        rows = forecast.simulated(lane).rows
-        for stage, end in enumerate(ends):
-            public = forecast.rater.standardised(
-                forecast.rater.rate(rows.take(np.arange(len(rows)) < end))
-            )
+    season, rater, ranker = forecast.season, forecast.rater, forecast.simulator.player.ranker
+    batch, titles, *_ = first_block(forecast)
+    for stage in range(season.weeks + 2):
+        ours = ranker.rate(batch, 0, min(stage, season.weeks))
+        ours = ranker.merit(batch, ours, titles) if stage > season.weeks else ours.rating
+        for lane in lanes:
+            public = rater.standardised(rater.rate(batch.rows(season, lane, stage, titles)))
             tolerance = WEEKLY if stage < season.weeks else FINAL
-            assert np.abs(ours[stage, :, lane] - public).max() < tolerance, (lane, stage)
+            assert np.abs(ours[0, :, lane] - public).max() < tolerance, (lane, stage)
 
 
 @pytest.mark.parametrize(("method", "options"), [*((name, {}) for name in WITH_TERMS), *OPTIONS])
@@ -52,7 +53,7 @@ def test_every_week_from_a_disconnected_start(method, options):
     games = fr.synthetic(56, 9, seed=3).select(until=after_week(1))
     assert games.groups.max() == 27
     forecast = fr.forecast(games, method=method, options=options, sims=32)
-    assert forecast.plan.conferences.title_game.all()
+    assert len(forecast.season.title_games.held) == 4
     assert_rerating_agrees(forecast)
 
 
@@ -123,6 +124,13 @@ def test_one_game_parts_level_teams(method, played):
     assert_rerating_agrees(fr.forecast(season(played, "A B"), method=method, sims=32), range(4))
 
 
+def test_the_normal_draws():
+    draws = Batch(0, range(3200), 0).normals(Draws.GAMES, 101).transpose(1, 0, 2).reshape(101, -1)
+    assert kstest(draws.ravel(), "norm").pvalue > 0.01
+    assert np.abs(np.corrcoef(draws) - np.eye(101)).max() < 0.08
+    assert np.mean(draws.astype(float) ** 4) == pytest.approx(3, abs=0.06)
+
+
 def test_the_vector_normal_distribution():
     @kernel
     def in_place(table):
@@ -156,7 +164,7 @@ def test_next_weeks_chances_are_those_of_predict_and_study(name):
     alone = fr.predict(getattr(fr, name)(games.select(until=day)), home, away, venue="home")
     study = fr.study(games, methods=name, cutoffs=day).predictions()
     studied = dict(zip(study["home"], study["home_chance"], strict=True))
-    rating, model = forecast.rater.standardised(forecast.ranking), forecast.model
+    rating, model = forecast.rater.standardised(forecast.ranking), season_odds(forecast.rater)
     edge = model.slope[0] * (rating[rows.home] - rating[rows.away]) + model.head_start[: len(rows)]
     for chances in (alone.chances, [studied[team] for team in home], ndtr(edge)):
         assert chances == pytest.approx(predicted, abs=1e-7)

@@ -12,6 +12,7 @@ import fastrank as fr
 from fastrank.games import Stage
 from tests.forecasts.seasons import (
     after_week,
+    as_games,
     column,
     first_block,
     one_conference,
@@ -44,9 +45,7 @@ def test_title_pairings_follow_the_tie_breakers(divisions):
         rows = forecast.simulated(number).rows
         regular = rows.take(rows.stage == Stage.REGULAR)
         rating = fr.least_squares(replace(games, rows=regular)).values
-        played = list(
-            zip(regular.home.tolist(), regular.away.tolist(), regular.result.tolist(), strict=True)
-        )
+        played = as_games(regular)
         groups = [np.flatnonzero(part == index).tolist() for index in range(divisions)]
         assert {rows.home[-1], rows.away[-1]} in map(
             set, reference.pairings(played, groups, rating, used)
@@ -99,13 +98,13 @@ def college():
 def test_fields_and_seeds(year):
     games, teams, conference = college()
     forecast = fr.forecast(games, teams=teams, until=after_week(3), playoff=year, sims=32)
-    ending, names = first_block(forecast).ending, np.array(forecast.season.teams)
+    ending, names = first_block(forecast), np.array(forecast.season.teams)
+    events = {name: ending.events[name] for name in ("playoff", "conference_title", "champion")}
     for lane in range(32):
-        order, champions = list(names[ending.order[lane]]), set(names[ending.champions[:, lane]])
-        assert list(names[ending.seeds[lane]]) == reference.seeds(
-            year, order, champions, conference
-        )
-        assert ending.winners[lane] in ending.seeds[lane]
+        teams = {event: list(names[table[0, :, lane]]) for event, table in events.items()}
+        order, champions = list(names[ending.order[0, :, lane]]), set(teams["conference_title"])
+        assert teams["playoff"] == reference.seeds(year, order, champions, conference)
+        assert teams["champion"][0] in teams["playoff"]
     assert 0 < forecast["Notre Dame"]["playoff"] < 1 or year == 2015
 
 
@@ -120,9 +119,9 @@ def test_the_2024_seeds_and_their_bracket():
     assert all(forecast[team][f"seed_{seed}"] == 1 for seed, team in by_seed.items())
 
     strength = reference.colley(20, [(a - 1, b - 1, 1) for a, b in pairs])
-    slope = forecast.model.slope[-1]
+    player = forecast.simulator.player
     seeded = {seed: strength[team - 1] for seed, team in by_seed.items()}
-    for seed, odds in reference.twelve_team_odds(seeded, slope, forecast.model.home).items():
+    for seed, odds in reference.twelve_team_odds(seeded, player.slope, player.home).items():
         assert forecast[by_seed[seed]]["champion"] == pytest.approx(odds, abs=0.006)
 
 

@@ -32,7 +32,7 @@ def steps(games, tied, rating):
     if all(share(games, [a], [b]) is not None for a, b in itertools.combinations(tied, 2)):
         yield "mini-league", {team: share(games, [team], tied) for team in tied}
     else:
-        swept = {a: all((share(games, [a], [b]) or 0) > 0.5 for b in tied - {a}) for a in tied}
+        swept = {a: all(share(games, [a], [b]) == 1 for b in tied - {a}) for a in tied}
         yield "sweep", swept
     common = set.intersection(*(set(opponents_of(games, team)) for team in tied))
     if common:
@@ -152,9 +152,7 @@ def colley_seasons(size, games, weeks, model, chance=1.0, week=0, first=0):
         played, likely = [], chance
         for game, ((home, away), result) in enumerate(zip(weeks[0], results, strict=True), first):
             edge = slope * (strength[home] - strength[away]) + model.head_start[game]
-            c = phi(edge)
-            draw = min(model.close_draws * 4 * c * (1 - c), 2 * c, 2 * (1 - c))
-            win, loss = c - draw / 2, 1 - c - draw / 2
+            win, loss = phi(edge - model.band[game]), phi(-edge - model.band[game])
             likely *= {1: win, 0: loss, 0.5: 1 - win - loss}[result]
             played.append((home, away, result))
         if likely > 1e-12:
@@ -204,8 +202,8 @@ def exact_lrmc_first(size, margins, games, model):
     )
     first = np.zeros(size)
     for sign in (1, -1):
-        like = model.margins[min(max(math.floor(sign * edge / 0.45) + 2, 0), 7)]
-        for margin, count in Counter(like.tolist()).items():
+        for margin in range(1, math.ceil((abs(edge) + 4.5) * model.scale)):
+            low, high = (margin - 1) / model.scale, margin / model.scale
             then = exact_lrmc_first(size, [*margins, (home, away, sign * margin)], games[1:], model)
-            first += phi(sign * edge) * count / len(like) * then
+            first += (phi(high - sign * edge) - phi(low - sign * edge)) * then
     return first
