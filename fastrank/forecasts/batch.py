@@ -2,13 +2,14 @@
 
 import enum
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from fastrank.games import Rows, Stage
 from fastrank.kernels.core.vectors import LANES, new_tables
-from fastrank.kernels.season.games import FIXTURE, add_up, draw_normals, multiply
+from fastrank.kernels.season.games import FIXTURE, add_up, draw_values, multiply
 from fastrank.kernels.season.standings import sort_teams
 from fastrank.odds.model import Odds
 
@@ -28,6 +29,21 @@ class Draws(enum.IntEnum):
     SELECTION = enum.auto()
     KNOCKOUTS = enum.auto()
     FINAL = enum.auto()
+
+
+@cache
+def _quantiles(purpose: Draws) -> np.ndarray:
+    """A selection's noise is Gumbel, and all else is standard normal.
+
+    News takes most draws and matters least, so its table is small enough for the fastest cache.
+    """
+    from scipy.special import ndtri
+
+    count = 2**11 if purpose == Draws.NEWS else 2**16
+    shares = (np.arange(count) + 0.5) / count
+    if purpose == Draws.SELECTION:
+        return -np.log(-np.log(shares)).astype(np.float32)
+    return (ndtri(shares) / ndtri(shares).std()).astype(np.float32)
 
 
 class Rated(NamedTuple):
@@ -63,9 +79,16 @@ class Batch:
         table[:] = values[:, None]
         return table
 
-    def normals(self, purpose: Draws, rows: int) -> np.ndarray:
+    def draws(self, purpose: Draws, rows: int) -> np.ndarray:
         table, keys = self.table(rows), np.empty(LANES, np.uint64)
-        draw_normals(np.uint64(self.seed), self.seasons.start, purpose << 32, keys, table)
+        draw_values(
+            np.uint64(self.seed),
+            self.seasons.start,
+            purpose << 32,
+            _quantiles(purpose),
+            keys,
+            table,
+        )
         return table
 
     def times(self, matrix: np.ndarray, table: np.ndarray, lower: bool = False) -> np.ndarray:

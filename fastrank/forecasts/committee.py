@@ -116,7 +116,8 @@ class Committee:
 
         wide, gains = with_stand_ins(rating)
         scratch = np.empty((6 * wide.shape[1], wide.shape[2]), np.float32)
-        add_resumes(*results, wide, tuple(map(float, weights[:3])), scratch, gains)
+        of_games = float(weights.wins_above), float(weights.quality_wins), float(weights.losses)
+        add_resumes(*results, wide, of_games, scratch, gains)
         credit(gains)
         wide, gains = with_stand_ins(merit)
         add_head_to_head(*results, wide, float(weights.head_to_head), gains)
@@ -129,11 +130,7 @@ class Committee:
         return merit + weights.many_losses * many * ~titles.is_champion
 
     def order(self, batch: Batch, merit: np.ndarray, ranked: np.ndarray) -> np.ndarray:
-        """Two normals' squares add up to an exponential, whose logarithm is minus a Gumbel."""
-        size = merit.shape[1]
-        squares = batch.normals(Draws.SELECTION, 2 * size)
-        squares *= squares
-        return batch.sorted(merit - np.log(squares[:, :size] + squares[:, size:]), ranked)[1]
+        return batch.sorted(merit + batch.draws(Draws.SELECTION, merit.shape[1]), ranked)[1]
 
 
 def _standing(season: Season, meetings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from fastrank.base import checks
 from fastrank.base.errors import InputError
+from fastrank.base.names import Directory
 from fastrank.games import Games, Rows
 from fastrank.kernels.season.standings import STEPS
 
@@ -32,7 +33,7 @@ class Competition:
     layouts: Sequence[str] = ()
     since: int = 0
     conferences: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
-    former_names: Mapping[str, str] = field(default_factory=dict)
+    other_names: Mapping[str, str] = field(default_factory=dict)
     one_table: bool = False
     conference_games_only: bool = False
     legs: int = 0
@@ -69,13 +70,19 @@ class Competition:
             raise InputError("deductions need points")
         if self.one_table and (self.title_games or self.conference_games_only):
             raise InputError("one_table goes with neither title_games nor conference_games_only")
-        self._keep_each("former_names", lambda _, name: name)
+        self._keep_each("other_names", lambda _, name: name)
         self._keep_each("deductions", partial(checks.whole, low=-1000, high=1000))
         self._keep_each("conferences", _divisions)
         self._keep_each("playoffs", lambda _, playoff: made(Playoff, playoff))
         if not all(str(year).isdecimal() for year in self.playoffs):
             raise InputError("playoffs maps the first season of each format to that format")
         keep("playoffs", {int(year): playoff for year, playoff in self.playoffs.items()})
+
+    def present_names(self, playing: Directory) -> dict[str, str]:
+        """For every name of each team that has several, the one under which it is playing."""
+        usual = {**{name: name for name in self.other_names.values()}, **self.other_names}
+        now = {team: name for name, team in usual.items() if playing.get(name) is not None}
+        return {name: now[team] for name, team in usual.items() if team in now}
 
     def _keep_each(self, name: str, check: Callable[[str, Any], Any]) -> None:
         given = _mapping(name, getattr(self, name))

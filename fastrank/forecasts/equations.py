@@ -59,6 +59,7 @@ def network_of(rater: Rater, terms: Terms, weights: Weights, outcomes: np.ndarra
         np.bincount(opponents, flows, size),
         np.bincount(sides, sources, size) + terms.source,
         np.bincount(sides, np.tile(weights.past, 2), size),
+        np.bincount(sides, np.outer([1, -1], weights.past * ~past.neutral).ravel(), size),
     ]
     conference = season.league.conference + 1
     new_games = np.bincount(np.append(future.home, future.away), minlength=size)
@@ -94,7 +95,7 @@ def _by_stage(rater: Rater, terms: Terms, weights: Weights, balance: float) -> d
     weight, ridge = np.append(weights.past, weights.future), belief.rating_pull * weights.newest
     fitted = belief.home_pull < np.inf
     at_home = weight * ~rows.neutral * fitted
-    group, net_home = np.empty((stages, size), np.int32), np.zeros((stages, size))
+    group = np.empty((stages, size), np.int32)
     slowest, hosted, evidence = np.zeros((3, stages))
     for stage in range(stages):
         end = len(season.past) + season.future_week.searchsorted(stage)
@@ -102,20 +103,20 @@ def _by_stage(rater: Rater, terms: Terms, weights: Weights, balance: float) -> d
         label, _ = components(size, home, away)
         played = np.bincount(np.append(home, away), minlength=size) > 0
         group[stage] = np.where(played, label if rater.ranking.by_group else 0, -1)
-        net_home[stage] = np.bincount(home, at_home[:end], size)
-        net_home[stage] -= np.bincount(away, at_home[:end], size)
-        if terms.form in ("votes", "consistent"):
+        net_home = np.bincount(home, at_home[:end], size) - np.bincount(away, at_home[:end], size)
+        if terms.form in ("votes", "consistent") or not end:
             continue
         meetings = np.bincount(home * size + away, weight[:end], size * size).reshape(size, size)
         meetings = (meetings + meetings.T)[played][:, played]
         level = 0 if ridge[stage] else len(np.unique(label[played]))
-        venues = net_home[stage, played] if fitted else None
+        venues = net_home[played] if fitted else None
         slowest[stage], explained = _spectrum(meetings, ridge[stage], level, venues)
         if fitted:
             hosted[stage] = at_home[:end].sum() + belief.home_pull * weights.newest[stage]
             evidence[stage] = hosted[stage] - explained
         if not ridge[stage] and np.count_nonzero(meetings) <= _FEW_GAMES_EACH * len(meetings):
             slowest[stage] = 1
+    hosted[-1] += fitted * season.title_games.hosted.sum()
     if group[-1].max() > 0:  # title games may join the groups by a thread
         slowest[-1] = 1
     omega, spectral_gap = _relaxation(terms, slowest, balance)
@@ -124,7 +125,6 @@ def _by_stage(rater: Rater, terms: Terms, weights: Weights, balance: float) -> d
         "group": group,
         "omega": omega * (size > _SMALL_LEAGUE),
         "spectral_gap": spectral_gap,
-        "net_home": net_home.astype(np.float32),
         "hosted": hosted,
         "home_evidence": evidence * (evidence > 1e-9 * hosted),
     }

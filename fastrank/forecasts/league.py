@@ -118,12 +118,9 @@ def league_from_table(
 
 def league_from_rules(games: Games, competition: Competition) -> tuple[list[Name], League]:
     """The members that a competition lists, under the names that they have in this season."""
-    source, playing = f"the {competition.name} competition", _playing(games)
-    earlier = {
-        new: old for old, new in competition.former_names.items() if playing.get(old) is not None
-    }
+    source, names = f"the {competition.name} competition", competition.present_names(playing(games))
     members = [
-        _Member(source, earlier.get(team, team), conference, division, "")
+        _Member(source, names.get(team, team), conference, division, "")
         for conference, divisions in competition.conferences.items()
         for division, teams in divisions.items()
         for team in teams
@@ -139,7 +136,7 @@ class _Member(NamedTuple):
     title_game: str
 
 
-def _playing(games: Games) -> Directory:
+def playing(games: Games) -> Directory:
     teams = np.unique(np.append(games.rows.home, games.rows.away))
     return Directory([games.names[team] for team in teams], games.aliases)
 
@@ -150,7 +147,7 @@ def _league_of(
     require_known(
         f"{source} lists teams that have no games in this season",
         [member.team for member in listed],
-        _playing(games),
+        playing(games),
     )
     conference, division = np.full(len(games.names), -1), np.zeros(len(games.names), int)
     members: dict[int, Name] = {}

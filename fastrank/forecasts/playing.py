@@ -75,7 +75,7 @@ class Simulator:
         elif season.competition.one_table:
             order = tables
         else:
-            lots = batch.normals(Draws.SELECTION, len(season.teams))
+            lots = batch.draws(Draws.SELECTION, len(season.teams))
             _, order = batch.sorted(record + _LOT * lots, ranked)
         events = {"first": order[:, :1], **self._zones(order), **events}
         if self.knockout:
@@ -119,7 +119,7 @@ class Simulator:
 
         first, second = champions.take(held, axis=1), others.take(held, axis=1)
         lead = strength.take(batch.cells(first, size)) - strength.take(batch.cells(second, size))
-        lead += batch.normals(Draws.TITLES, len(held)) + self.player.home * hosted[:, None]
+        lead += batch.draws(Draws.TITLES, len(held)) + self.player.home * hosted[:, None]
         steps = np.minimum(np.floor(np.abs(lead) * self.player.scale) + 1, WIDEST_MARGIN)
         batch.margin[:, len(season.future) : -1] = np.where(lead > 0, steps, -steps)
         champions[:, held] = np.where(lead > 0, first, second)

@@ -71,7 +71,7 @@ class Knockout:
             lines = np.array(seed_lines(teams.shape[1] // groups))
             edges = home * (np.arange(len(lines).bit_length() - 1) < hosted)
             winners = np.empty((batch.blocks, groups, LANES), np.uint32)
-            tables = teams, strength, batch.normals(draws, teams.shape[1]), lines.copy(), winners
+            tables = teams, strength, batch.draws(draws, teams.shape[1]), lines.copy(), winners
             play_knockouts(lines, playoff.reseed, edges, self.decided, *tables)
             return winners
 

@@ -62,9 +62,9 @@ class Rater:
 
     def odds(self, ranking: Ranking, week: int) -> Odds:
         """Among the season's teams, in a week to come or just after the last."""
-        season, odds_on = self.season, getattr(ranking, "odds_on", None)
-        odds = odds_on(season.day_of(week), season.year or None) if odds_on else ranking.odds
-        return odds.among(self.nodes(ranking), season.teams)
+        day = self.season.day_of(week)
+        odds = ranking.odds if np.isnat(day) else ranking.odds_on(day, self.season.year)
+        return odds.among(self.nodes(ranking), self.season.teams)
 
     def standardised(self, ranking: Ranking) -> np.ndarray:
         """For each of the season's teams, the rating in deviations, as the kernel gives it."""

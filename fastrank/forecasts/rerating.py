@@ -75,9 +75,7 @@ class Ranker:
 
     def order(self, batch: Batch, merit: np.ndarray, ranked: np.ndarray) -> np.ndarray:
         values, order = batch.sorted(merit, ranked)
-        shuffle_level(
-            values, FINAL_TOLERANCE, batch.normals(Draws.SELECTION, merit.shape[1]), order
-        )
+        shuffle_level(values, FINAL_TOLERANCE, batch.draws(Draws.SELECTION, merit.shape[1]), order)
         return order
 
     def rate(
@@ -91,7 +89,7 @@ class Ranker:
         """The ratings after stage `last`. The weeks after stage `first` are played on the way."""
         size = len(self.rater.season.teams)
         rating = batch.table(size)
-        luck = batch.normals(Draws.GAMES, len(self.fixtures) * (first < last))
+        luck = batch.draws(Draws.GAMES, len(self.fixtures) * (first < last))
         if self.equations is None or self.start is None:
             return Rated(self._call(batch, first, last, titles, luck, rating))
         network, schedule = self.equations

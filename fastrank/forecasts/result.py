@@ -68,7 +68,7 @@ class Forecast(Report):
 
     @property
     def playoff(self) -> Playoff | None:
-        return self.simulator.knockout and self.simulator.knockout.playoff
+        return self.simulator.knockout.playoff if self.simulator.knockout else None
 
     @property
     def ranking(self) -> Ranking:
@@ -171,6 +171,7 @@ class Forecast(Report):
 
     def for_reading(self, top: int) -> Frame:
         table, rules = self._table.head(top), self.season.competition
+        names: tuple[str, ...]
         if rules.points:
             names, ends = _SHOWN_IN_A_LEAGUE, ("points_low", "points_high")
         elif rules.committee:

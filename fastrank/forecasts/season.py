@@ -14,7 +14,14 @@ from fastrank.sources.types import TableSource
 
 from .competitions import Competition, CompetitionChoice, choose_competition
 from .formats import MAX_GAMES, MAX_TEAMS
-from .league import League, league_from_games, league_from_rules, league_from_table, with_divisions
+from .league import (
+    League,
+    league_from_games,
+    league_from_rules,
+    league_from_table,
+    playing,
+    with_divisions,
+)
 from .round_robin import with_missing_fixtures
 from .stages import overdue, usable_rows
 from .titles import TitleGames, title_games
@@ -57,14 +64,11 @@ class Season:
         """Where each week starts in `future`, and where the last one ends."""
         return self.future_week.searchsorted(np.arange(self.weeks + 1))
 
-    def day_of(self, week: int) -> np.datetime64 | None:
-        """The first day of a week to come, or a week after the last game; None without dates."""
-        dates = self.rows.date
+    def day_of(self, week: int) -> np.datetime64:
+        """The first day of a week to come, or a week after the last game; NaT without dates."""
         if week < self.weeks:
-            day = self.future.date[self.week_start[week]]
-        else:
-            day = dates.max() + np.timedelta64(7, "D")
-        return None if np.isnat(day) else day
+            return self.future.date[self.week_start[week]]
+        return self.rows.date.max() + np.timedelta64(7, "D")
 
     @cached_property
     def title_games(self) -> TitleGames:
@@ -237,14 +241,9 @@ def _of_year(games: Games, year: int) -> Games:
 def _under_present_names(known: Games, season: Games, competition: Competition) -> Games:
     """A team that has changed its name keeps its history."""
     index = np.arange(len(known.names))
-    for names in competition.former_names.items():
-        old, new = map(known.listing.get, names)
-        if (
-            old is not None
-            and new is not None
-            and old not in (*season.rows.home, *season.rows.away)
-        ):
-            index[old] = new
+    for name, present in competition.present_names(playing(season)).items():
+        if (team := known.listing.get(name)) is not None:
+            index[team] = known.listing[present]
     rows = known.rows.renumbered(index)
     return known if rows is known.rows else replace(known, rows=rows)
 

@@ -46,8 +46,10 @@ class Standings:
         teams, games = np.empty(size, TEAM), np.bincount(team, minlength=size)
         teams["first"], teams["last"] = games.cumsum() - games, games.cumsum()
         teams["division"], teams["conference"] = division, league.conference + 1
-        met = np.zeros((size, size), np.uint8)
-        met[team, meetings["opponent"]] = 1
+        pairs = np.arange(size)[:, None] * size + np.arange(size + 1)
+        pair = (
+            (team.astype(int) * size + meetings["opponent"]).searchsorted(pairs).astype(np.uint32)
+        )
 
         win, draw, loss = rules.points or (2, 1, 0)
         lists = rules.division_ties or rules.ties, rules.ties
@@ -57,7 +59,7 @@ class Standings:
         tables = Tables(
             teams,
             meetings,
-            met,
+            pair,
             np.append(0, sizes.cumsum()),
             np.minimum(places, sizes),
             divisions * (divisions > 1),
@@ -90,7 +92,7 @@ class Standings:
         wins, losses, difference = batch.totals(self.fixtures, self.counted, self.so_far)
         record = (self.start + self.gains[0] * wins + self.gains[1] * losses) / self.divisor
         _, order = batch.sorted(record, self.members, self.tables.start)
-        figures = np.stack([batch.normals(Draws.TIES, size), rating, wins, difference])
+        figures = np.stack([batch.draws(Draws.TIES, size), rating, wins, difference])
         scratch = np.empty((3, size + 1), np.uint32), np.empty(size)
         place_teams(self.tables, record, figures, batch.margin, *scratch, order)
         return record, order
@@ -106,7 +108,7 @@ def _deductions(season: Season) -> np.ndarray:
 
 
 def _meetings(season: Season, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The games that count, from each side, team by team; and whose each one is."""
+    """The games that count, from each side, by team and opponent; and whose each one is."""
     rows: Rows = season.rows
     game = np.arange(len(rows)) - len(season.past)
     played, known = game < 0, season.known.played
@@ -121,5 +123,6 @@ def _meetings(season: Season, counts: np.ndarray) -> tuple[np.ndarray, np.ndarra
         own["margin"] = np.where(played, sign * season.steps_of(rows), 0)
         own["scored"] = np.where(played, np.nan_to_num(scored), losers) / season.step
     team = np.append(rows.home[counts], rows.away[counts])
-    order = np.argsort(team, kind="stable")
-    return team[order], meetings[:, counts].ravel()[order]
+    counted = meetings[:, counts].ravel()
+    order = np.lexsort((counted["opponent"], team))
+    return team[order], counted[order]

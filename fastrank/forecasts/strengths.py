@@ -11,7 +11,8 @@ import numpy as np
 
 from fastrank.kernels.filters.model import Constants
 from fastrank.kernels.season.games import DRAWN, Drift, play_drifting
-from fastrank.methods.dynamic_odds import outlook_of
+from fastrank.methods.dynamic import DynamicRanking
+from fastrank.methods.dynamic_odds import DynamicOdds, outlook_of
 
 from .batch import Batch, Draws, Rated, lead_and_band, new_fixtures
 from .rater import Rater
@@ -39,6 +40,7 @@ class DrawnStrengths:
     def of(cls, rater: Rater, fixed: np.ndarray) -> Self:
         season, rows = rater.season, rater.season.future
         weekly = [rater.odds(rater.ranking, week) for week in range(season.weeks + 1)]
+        assert isinstance(rater.ranking, DynamicRanking) and isinstance(weekly[0], DynamicOdds)
         outlook = outlook_of(weekly[0], rater.ranking.observation)
         constants = outlook.constants
         # With goals, the noise is that of the difference of two Poisson counts.
@@ -85,10 +87,10 @@ class DrawnStrengths:
     def play(self, batch: Batch) -> Rated:
         """The regular season; it returns the true strengths after it."""
         size, weeks = len(self.shift), len(self.drift.kept)
-        strength = batch.times(self.root, batch.normals(Draws.STRENGTHS, size), lower=True)
+        strength = batch.times(self.root, batch.draws(Draws.STRENGTHS, size), lower=True)
         strength += self.shift[:, None]
-        news = batch.normals(Draws.NEWS, weeks * size)
-        luck, form = batch.normals(Draws.GAMES, len(self.fixtures)), batch.table(size)[0]
+        news = batch.draws(Draws.NEWS, weeks * size)
+        luck, form = batch.draws(Draws.GAMES, len(self.fixtures)), batch.table(size)[0]
         play_drifting(
             self.fixtures, self.week_start, self.drift, news, luck, form, strength, batch.margin
         )

@@ -6,6 +6,7 @@ from fastrank.games import Rows
 from fastrank.kernels.core.graph import components
 
 _LEAD = np.timedelta64(14, "D")  # the first ones start within this of the postseason's weeks
+_CONFERENCE_PLAY = np.timedelta64(70, "D")  # before this, rivals of other conferences meet twice
 _LEAST_MEMBERS = 4
 
 
@@ -25,17 +26,17 @@ def conference_tournaments(rows: Rows, postseason: np.ndarray) -> np.ndarray:
     odd = np.ones(len(rows), bool)
     odd[hosted[np.unique(visit[hosted], return_index=True)[1]]] = False
 
-    early = ~odd & ~postseason
+    odd |= postseason
+    start = rows.date[postseason].min()
+    early = ~odd & (rows.date >= start - _CONFERENCE_PLAY)
     returned = early & np.isin(rows.away.astype(int) * size + rows.home, visit[early])
     conference, _ = components(size, rows.home[returned], rows.away[returned])
-    within = conference[rows.home] == conference[rows.away]
-    within &= np.bincount(conference)[conference[rows.home]] >= _LEAST_MEMBERS
-    late = within & (rows.date >= rows.date[postseason].min() - _LEAD)
-    for index in np.unique(conference[rows.home[late]]):
-        games = np.flatnonzero(late & (conference[rows.home] == index))
+    late, sides = rows.date >= start - _LEAD, conference[[rows.home, rows.away]]
+    for index in np.flatnonzero(np.bincount(conference) >= _LEAST_MEMBERS):
+        games = np.flatnonzero(late & (sides == index).any(axis=0))
         days, day = np.unique(rows.date[games], return_inverse=True)
         odd_on, games_on = np.bincount(day, odd[games]), np.bincount(day)
         opens = 2 * odd_on >= games_on
         opens &= 3 * odd_on[::-1].cumsum()[::-1] >= 2 * games_on[::-1].cumsum()[::-1]
-        earned[games] = day >= (opens.argmax() if opens.any() else len(days))
+        earned[games] |= day >= (opens.argmax() if opens.any() else len(days))
     return earned

@@ -7,6 +7,7 @@ float32 array of shape (rows, LANES).
 
 import operator
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -172,6 +173,20 @@ def add(typing: Any, table: Any, row: Any, value: Any) -> Any:
     return (types.none(table, row, value), generate) if table == _TABLE else None
 
 
+@intrinsic
+def plain_loops(typing: Any) -> Any:
+    """Keep LLVM from unrolling or vectorising the loops of the function that calls this.
+
+    Where loops are short or already work on lanes, that doubles the compile time for no gain.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.function.attributes.add("optsize")
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
 @subroutine
 def logarithm(a: Lanes) -> Lanes:
     """The natural logarithm of positive numbers, to single precision."""
@@ -194,21 +209,11 @@ def normal_distribution(a: Lanes) -> Lanes:
     return if_above(a, 0.0, 1.0 - 0.5 / base, 0.5 / base)
 
 
-@subroutine
-def normal_quantile(a: Lanes) -> Lanes:
-    """The inverse of Phi, to 2e-4 within 2.6 deviations and to 3e-3 within 5.3.
-
-    The form is that of Giles' inverse error function (2010), with one fitted polynomial.
-    """
-    t = root(1.0 - logarithm(a * (1.0 - a) * 4.0))
-    ratio = multiply_add(multiply_add(t, -0.006441323, 0.100063071), t, -0.606362464)
-    ratio = multiply_add(multiply_add(ratio, t, 1.745820006), t, -2.170315102)
-    return multiply_add(multiply_add(ratio, t, 1.732575621), t, 0.457632669) * (a * 2.0 - 1.0)
-
-
 def new_tables(*heights: int) -> list[np.ndarray]:
     """Unfilled tables whose rows start on cache lines: split loads take twice as long."""
     flat = np.empty(sum(heights) * LANES + _CACHE_LINE // 4, np.float32)
-    skip = -flat.ctypes.data % _CACHE_LINE // 4
+    skip = -flat.__array_interface__["data"][0] % _CACHE_LINE // 4
     rows = flat[skip : skip + sum(heights) * LANES].reshape(-1, LANES)
-    return np.split(rows, np.cumsum(heights)[:-1])
+    return [
+        rows[end - height : end] for end, height in zip(accumulate(heights), heights, strict=True)
+    ]

@@ -16,7 +16,7 @@ from ..core.vectors import (
     larger,
     load,
     multiply_add,
-    normal_quantile,
+    plain_loops,
     smaller,
     store,
 )
@@ -36,7 +36,6 @@ FIXTURE = np.dtype(
 )
 DRAWN = 2
 WIDEST_MARGIN = 512  # in steps
-_DRAW_BITS = 23
 
 
 class Drift(NamedTuple):
@@ -49,25 +48,33 @@ class Drift(NamedTuple):
 
 
 @vector_kernel
-def draw_normals(
-    seed: np.uint64, first_season: int, first_draw: int, keys: np.ndarray, table: np.ndarray
+def draw_values(
+    seed: np.uint64,
+    first_season: int,
+    first_draw: int,
+    values: np.ndarray,
+    keys: np.ndarray,
+    table: np.ndarray,
 ) -> None:
-    """Fill the table. A draw depends on its season's number and its own alone.
+    """Fill the table with random ones of the values, of which there are up to 2^16, a power of 2.
 
+    A draw depends on its season's number and its own alone. Each 64 random bits give four.
     `keys` is scratch, one for each lane.
     """
+    plain_loops()
+    mask, last = np.uint64(len(values) - 1), table.shape[1] - 1
     for block in range(len(table)):
-        rows = table[block]
         for lane in range(LANES):
             keys[lane] = stream_key(seed, first_season + block * LANES + lane)
-        for row in range(0, len(rows), 2):
-            other = min(row + 1, len(rows) - 1)
+        for row in range(0, last + 1, 4):
+            first, second = table[block, row], table[block, min(row + 1, last)]
+            third, fourth = table[block, min(row + 2, last)], table[block, min(row + 3, last)]
             for lane in range(LANES):
                 draw = bits(keys[lane], first_draw + row)
-                rows[other, lane] = np.int32(draw & np.uint64(2**_DRAW_BITS - 1))
-                rows[row, lane] = np.int32(draw >> np.uint64(64 - _DRAW_BITS))
-        for row in range(len(rows)):
-            store(rows, row, normal_quantile((load(rows, row) + 0.5) * 2.0**-_DRAW_BITS))
+                fourth[lane] = values[draw >> np.uint64(48) & mask]
+                third[lane] = values[draw >> np.uint64(32) & mask]
+                second[lane] = values[draw >> np.uint64(16) & mask]
+                first[lane] = values[draw & mask]
 
 
 @vector_kernel

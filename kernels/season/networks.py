@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.jit import inline, subroutine
-from ..core.vectors import Lanes, add, load, multiply_add, new_tables, store
+from ..core.vectors import Lanes, Whole, add, load, multiply_add, new_tables, store
 
 # What a rating is: x itself, or the logarithm of x, x times games played, or x times its diagonal.
 FORMS = ("plain", "share", "steps", "votes", "consistent")
@@ -29,14 +29,13 @@ class Network(NamedTuple):
     past_start: np.ndarray  # the flows into each team before the cut-off, as sparse rows
     past_other: np.ndarray
     past_flow: np.ndarray
-    past_totals: np.ndarray  # rows: outflow, source, weight of games
+    past_totals: np.ndarray  # rows: outflow, source, weight of games, home games less road games
     past_hosted: float  # the sum of the home sides' sources, where they were at home
     room: np.ndarray  # where each team's list of new opponents starts
     ridge: np.ndarray  # by stage
     group: np.ndarray  # by stage and team; -1 for a team that has not played
     omega: np.ndarray  # by stage: the factor of over-relaxation, or 0 to eliminate
     spectral_gap: np.ndarray  # by stage: the change in a pass over the error that it leaves
-    net_home: np.ndarray  # by stage and team: home games less road games
     hosted: np.ndarray  # by stage: games not on a neutral field
     home_evidence: np.ndarray  # by stage: the curvature in the home edge, or 0 if it is not fitted
     anchor: np.ndarray  # by team: the rating toward which the ridge pulls
@@ -57,6 +56,7 @@ class Block(NamedTuple):
     outflow: np.ndarray
     source: np.ndarray
     activity: np.ndarray
+    net_home: np.ndarray
     strength: np.ndarray  # ratings in standard deviations from the mean
     right: np.ndarray  # scratch
     inverse: np.ndarray  # scratch
@@ -67,7 +67,7 @@ HOSTED_SUM, HOME_EDGE, SPREAD = range(3)
 
 def new_block(network: Network) -> Block:
     size, slots = len(network.room) - 1, int(network.room[-1])
-    state, *tables = new_tables(size + 3, 5, slots, size * (size + 3), *[size] * 6)
+    state, *tables = new_tables(size + 3, 5, slots, size * (size + 3), *[size] * 7)
     return Block(
         np.empty(slots, np.uint32),
         np.empty(size, np.uint32),
@@ -87,12 +87,13 @@ def forget_new_games(network: Network, block: Block) -> None:
         store(block.outflow, team, network.past_totals[0, team])
         store(block.source, team, network.past_totals[1, team])
         store(block.activity, team, network.past_totals[2, team])
+        store(block.net_home, team, network.past_totals[3, team])
     store(block.scalars, HOSTED_SUM, network.past_hosted)
 
 
 @subroutine
 def add_game(
-    room: np.ndarray, block: Block, home: int, away: int, weight: Lanes, terms: np.ndarray
+    room: np.ndarray, block: Block, home: Whole, away: Whole, weight: Lanes, terms: np.ndarray
 ) -> None:
     """The rows of `terms` are the flows to the home and away teams, then their sources."""
     for side in range(2):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.jit import vector_kernel
-from ..core.vectors import LANES
+from ..core.vectors import LANES, plain_loops
 
 
 class Bids(NamedTuple):
@@ -40,6 +40,7 @@ def seed_fields(
 
     `taken` is scratch, by place; it is false before and after.
     """
+    plain_loops()
     for block in range(len(orders)):
         order, is_champion, seeds = orders[block], titled[block], fields[block]
         for lane in range(LANES):
@@ -85,6 +86,7 @@ def play_knockouts(
     is the better seed's in each round. decided[i, j] is 1 or -1 if i really beat j or lost to it.
     `alive` is scratch, like `lines`.
     """
+    plain_loops()
     size = fields.shape[1] // winners.shape[1]
     for block in range(len(fields)):
         seeds, strength, lucks = fields[block], strengths[block], luck[block]

@@ -99,10 +99,12 @@ def rate_seasons(
                         apart = absolute(load(terms, 4) - pairing)
                         store(terms, 4, if_above(apart, 0.5, load(terms, 4), -1.0))
                         weight = if_above(apart, 0.5, 0.0, schedule.weight[game])
-                        add_game(
-                            network.room, block, pairing // size, pairing % size, weight, terms
-                        )
-                        add(block.scalars, HOSTED_SUM, load(terms, 2) * weight * hosted)
+                        home, away = pairing // size, pairing % size
+                        add_game(network.room, block, home, away, weight, terms)
+                        weight *= hosted
+                        add(block.scalars, HOSTED_SUM, load(terms, 2) * weight)
+                        add(block.net_home, home, weight)
+                        add(block.net_home, away, 0.0 - weight)
             tolerance = WEEKLY_TOLERANCE if 0 < stage < weeks else FINAL_TOLERANCE
             if stage >= first and not rate(network, block, stage, tolerance):
                 return False
@@ -131,7 +133,7 @@ def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
     step, before = every(0.0), every(0.0)
     for turn in range(_MOST_HOME_STEPS):
         for team in range(size):
-            right = load(block.source, team) - edge * network.net_home[stage, team]
+            right = load(block.source, team) - edge * load(block.net_home, team)
             right += network.ridge[stage] * network.anchor[team]
             idle = network.group[stage, team] < 0
             store(block.right, team, every(1.0) if idle and network.form != PLAIN else right)
@@ -142,7 +144,7 @@ def _solve(network: Network, block: Block, stage: int, error: Lanes) -> bool:
         unexplained = load(block.scalars, HOSTED_SUM)
         unexplained -= edge * network.hosted[stage]
         for team in range(size):
-            unexplained -= load(block.x, team) * network.net_home[stage, team]
+            unexplained -= load(block.x, team) * load(block.net_home, team)
         curvature = every(evidence)
         if turn:  # title games add evidence that differs by lane, so the secant measures it
             secant = larger((before - unexplained) / step, evidence)

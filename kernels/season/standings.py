@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.jit import subroutine, vector_kernel
-from ..core.vectors import LANES, if_above, larger, load, smaller, store
+from ..core.vectors import LANES, if_above, larger, load, plain_loops, smaller, store
 
 # The tie-breaking steps. Those before `head_to_head` need no look at single games.
 STEPS = (
@@ -71,8 +71,8 @@ class Tables(NamedTuple):
     """A table is a conference, or a whole league. Division winners take its first places."""
 
     teams: np.ndarray  # TEAM
-    meetings: np.ndarray  # MEETING, team by team
-    met: np.ndarray  # [team, opponent]: 1 if they meet
+    meetings: np.ndarray  # MEETING, by team and then by opponent
+    pair: np.ndarray  # [team, opponent]: where their meetings start, and the one before's end
     start: np.ndarray  # by table: where its teams start among the sorted ones
     places: np.ndarray  # by table: how many of its places matter
     divisions: np.ndarray  # by table: how many, or 0 for one alone
@@ -93,6 +93,7 @@ def sort_teams(
 
     Batcher's merge exchange compares the same places in any data, so it sorts all lanes at once.
     """
+    plain_loops()
     for block in range(len(values)):
         value, team = ordered[block], teams[block]
         for place in range(len(members)):
@@ -132,6 +133,7 @@ def place_teams(
 
     `figures[step]` is for each of the first four steps. `lists` and `score` are scratch.
     """
+    plain_loops()
     teams, tied, level, group = tables.teams, lists[0], lists[1], lists[2]
     for block in range(len(order)):
         record, placed, margins = records[block], order[block], margin[block]
@@ -210,6 +212,7 @@ def _narrow(
     Teams of one division are parted before any others. `level[:circle]`, if there are any, are the
     teams among which head to head is counted.
     """
+    plain_loops()
     teams, size = tables.teams, 0
     for first in range(count):
         size = 0
@@ -232,7 +235,7 @@ def _narrow(
             for at in range(teams[group[0]]["first"], teams[group[0]]["last"]):
                 opponent = tables.meetings[at]["opponent"]
                 if standing < record[opponent, lane] < ceiling and _all_meet(
-                    tables.met, group, size, opponent
+                    tables.pair, group, size, opponent
                 ):
                     standing = record[opponent, lane]
         ceiling = standing if standing > -np.inf else np.inf
@@ -241,7 +244,7 @@ def _narrow(
         for at in range(size):
             team = group[at]
             if step < _HEAD_TO_HEAD:
-                value = np.float64(figures[step, team, lane])
+                value = float(figures[step, team, lane])
             else:
                 value = _score(tables, record, margin, lane, team, step, rivals, circle, standing)
                 void |= value != value
@@ -272,41 +275,34 @@ def _score(
     standing: float,
 ) -> float:
     """A team's figure in one step, or NaN if that step does not apply to these teams."""
-    own, total, games = tables.teams[team], 0.0, 0.0
-    met = 0
-    for at in range(count):
-        met += tables.met[team, rivals[at]]
-    for at in range(own["first"], own["last"]):
-        meeting = tables.meetings[at]
-        opponent = meeting["opponent"]
-        if step <= _LOST_TO_ALL:
-            counts = False
-            for rival in range(count):
-                counts |= rivals[rival] == opponent
-        elif step == _DIVISION:
-            counts = tables.teams[opponent]["division"] == own["division"]
-        elif step == _CONFERENCE:
-            counts = tables.teams[opponent]["conference"] == own["conference"]
-        elif step <= _COMMON_BY_STANDING:
-            counts = _all_meet(tables.met, rivals, count, opponent)
-            counts &= step != _COMMON_BY_STANDING or record[opponent, lane] == standing
-        else:
-            counts = True
-        if not counts:
-            continue
-        drawn = meeting["sign"] * margin[meeting["game"], lane]
-        outcome, weight = meeting["outcome"] + drawn, 1.0
-        value = (outcome > 0) + (outcome == 0) * tables.draw_share
-        if step == _HEAD_TO_HEAD_DIFFERENCE:
-            value = meeting["margin"] + drawn
-        elif step == _SCORED:
-            value = meeting["scored"] + max(drawn, 0.0)
-        elif step >= _VICTORY:  # the opponents' records, pooled
-            other = tables.teams[opponent]
-            weight = float(other["last"] - other["first"]) * (step == _SCHEDULE or outcome > 0)
-            value = record[opponent, lane]
-        total += weight * value
-        games += weight
+    plain_loops()
+    own, total, games, met = tables.teams[team], 0.0, 0.0, 0
+    head_to_head = step <= _LOST_TO_ALL
+    for rival in range(count if head_to_head else 1):
+        at, stop = own["first"], own["last"]
+        if head_to_head:
+            at, stop = tables.pair[team, rivals[rival]], tables.pair[team, rivals[rival] + 1]
+            met += at < stop
+        for meeting in tables.meetings[at:stop]:
+            opponent, drawn = meeting["opponent"], meeting["sign"] * margin[meeting["game"], lane]
+            other, outcome, weight = tables.teams[opponent], meeting["outcome"] + drawn, 1.0
+            value = (outcome > 0) + (outcome == 0) * tables.draw_share
+            if step == _HEAD_TO_HEAD_DIFFERENCE:
+                value = meeting["margin"] + drawn
+            elif step == _DIVISION:
+                weight = other["division"] == own["division"]
+            elif step == _CONFERENCE:
+                weight = other["conference"] == own["conference"]
+            elif _COMMON <= step <= _COMMON_BY_STANDING:
+                weight = step != _COMMON_BY_STANDING or record[opponent, lane] == standing
+                weight *= _all_meet(tables.pair, rivals, count, opponent)
+            elif step == _SCORED:
+                value = meeting["scored"] + max(drawn, 0.0)
+            elif step >= _VICTORY:  # the opponents' records, pooled
+                weight = float(other["last"] - other["first"]) * (step == _SCHEDULE or outcome > 0)
+                value = record[opponent, lane]
+            total += weight * value
+            games += weight
     if step == _BEAT_ALL:
         return 1.0 * (met == count - 1 and total == games)
     if step == _LOST_TO_ALL:
@@ -317,8 +313,9 @@ def _score(
 
 
 @subroutine
-def _all_meet(met: np.ndarray, teams: np.ndarray, count: int, opponent: int) -> bool:
+def _all_meet(pair: np.ndarray, teams: np.ndarray, count: int, opponent: int) -> bool:
+    plain_loops()
     every = True
     for at in range(count):
-        every &= met[teams[at], opponent] > 0
+        every &= pair[teams[at], opponent] < pair[teams[at], opponent + 1]
     return every

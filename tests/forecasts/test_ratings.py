@@ -125,7 +125,7 @@ def test_one_game_parts_level_teams(method, played):
 
 
 def test_the_normal_draws():
-    draws = Batch(0, range(3200), 0).normals(Draws.GAMES, 101).transpose(1, 0, 2).reshape(101, -1)
+    draws = Batch(0, range(3200), 0).draws(Draws.GAMES, 101).transpose(1, 0, 2).reshape(101, -1)
     assert kstest(draws.ravel(), "norm").pvalue > 0.01
     assert np.abs(np.corrcoef(draws) - np.eye(101)).max() < 0.08
     assert np.mean(draws.astype(float) ** 4) == pytest.approx(3, abs=0.06)
@@ -159,15 +159,15 @@ def test_next_weeks_chances_are_those_of_predict_and_study(name):
     games, day = fr.synthetic(14, 8, seed=1), after_week(6)
     forecast = fr.forecast(games, until=day, method=name, sims=2)
     rows = forecast.season.future.take(forecast.season.future_week == 0)
-    home, away = ([games.teams[team] for team in side] for side in (rows.home, rows.away))
-    predicted = fr.predict(forecast.ranking, home, away, venue="home").chances
-    alone = fr.predict(getattr(fr, name)(games.select(until=day)), home, away, venue="home")
+    home = [games.teams[team] for team in rows.home]
+    table = fr.predict(getattr(fr, name)(games.select(until=day))).to_polars()
+    predicted = dict(zip(table["home"], table["home_chance"], strict=True))
     study = fr.study(games, methods=name, cutoffs=day).predictions()
     studied = dict(zip(study["home"], study["home_chance"], strict=True))
     rating, model = forecast.rater.standardised(forecast.ranking), season_odds(forecast.rater)
     edge = model.slope[0] * (rating[rows.home] - rating[rows.away]) + model.head_start[: len(rows)]
-    for chances in (alone.chances, [studied[team] for team in home], ndtr(edge)):
-        assert chances == pytest.approx(predicted, abs=1e-7)
+    for chances in (predicted, studied):
+        assert [chances[team] for team in home] == pytest.approx(ndtr(edge), abs=1e-7)
 
 
 @pytest.mark.parametrize("path", ["league/2015_games.csv", "sports-reference/2015season.csv"])
