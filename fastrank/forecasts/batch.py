@@ -1,8 +1,10 @@
 """A batch of simulated seasons, as the tables [block, row, lane] that the kernels work on."""
 
 import enum
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +29,7 @@ class Draws(enum.IntEnum):
     TIES = enum.auto()
     TITLES = enum.auto()
     SELECTION = enum.auto()
+    LOTS = enum.auto()
     KNOCKOUTS = enum.auto()
     FINAL = enum.auto()
 
@@ -44,6 +47,22 @@ def _quantiles(purpose: Draws) -> np.ndarray:
     if purpose == Draws.SELECTION:
         return -np.log(-np.log(shares)).astype(np.float32)
     return (ndtri(shares) / ndtri(shares).std()).astype(np.float32)
+
+
+@lru_cache(maxsize=8)
+def _network(starts: tuple[int, ...]) -> np.ndarray:
+    """The pairs of places that Batcher's merge exchange compares, to sort each run."""
+    pairs = [np.empty((0, 2), int)]
+    for low, high in pairwise(starts):
+        bit = top = 1 << max(high - low - 1, 1).bit_length() - 1
+        while bit:
+            bound, wanted, gap = top, 0, bit
+            while gap:
+                at = np.arange(high - low - gap)
+                pairs.append(low + at[at & bit == wanted, None] + [0, gap])
+                gap, bound, wanted = bound - bit, bound // 2, bit
+            bit //= 2
+    return np.concatenate(pairs).astype(np.uint32)
 
 
 class Rated(NamedTuple):
@@ -64,14 +83,21 @@ class Batch:
     seed: int
     seasons: range  # it starts at a multiple of LANES
     games: int  # to come, title games included
+    spare: Sequence[np.ndarray] = ()  # the tables of the batch before: fresh memory is slow
 
     def __post_init__(self) -> None:
         self.blocks = -(-len(self.seasons) // LANES)
+        self.tables: list[np.ndarray] = []
         self.margin = self.table(self.games + 1)  # in steps; games that were played read the last
         self.margin[:, -1] = 0
 
     def table(self, rows: int) -> np.ndarray:
-        return new_tables(self.blocks * rows)[0].reshape(self.blocks, rows, LANES)
+        shape, turn = (self.blocks, rows, LANES), len(self.tables)
+        if turn < len(self.spare) and self.spare[turn].shape == shape:
+            self.tables.append(self.spare[turn])
+        else:
+            self.tables.append(new_tables(self.blocks * rows)[0].reshape(shape))
+        return self.tables[-1]
 
     def filled(self, values: np.ndarray) -> np.ndarray:
         """A table in which every season has these values."""
@@ -113,14 +139,15 @@ class Batch:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The values of each run of these teams, highest first; and the teams in that order."""
         ordered, order = self.table(len(teams)), self.table(len(teams))
-        start = np.array([0, len(teams)]) if start is None else start
-        sort_teams(values, teams, start, ordered, order)
+        network = _network((0, len(teams)) if start is None else tuple(start.tolist()))
+        sort_teams(values, teams, network, ordered, order)
         return ordered, order.astype(np.int32).view(np.uint32)
 
     def cells(self, teams: np.ndarray, rows: int) -> np.ndarray:
         """Where each season's teams are in a flattened table of so many rows."""
-        corner = np.arange(self.blocks)[:, None, None] * rows * LANES + np.arange(LANES)
-        return teams * LANES + corner
+        cells = teams * np.intp(LANES)
+        cells += np.arange(self.blocks)[:, None, None] * (rows * LANES) + np.arange(LANES)
+        return cells
 
     def rows(self, season: Season, number: int, stage: int, titles: Titles | None) -> Rows:
         """One season's simulated games: those of so many weeks, and past the last, title games."""

@@ -16,7 +16,7 @@ from .season import Season
 MOST_SWING_GAMES = 512
 NO_SWINGS = ("title_game", "playoff_with_title")
 # In rows of tables: a batch's stay near the processor, and a chunk takes about a tenth of a second.
-_BATCH_ROWS, _CHUNK_ROWS = 1_500_000, 30_000_000
+_BATCH_ROWS, _CHUNK_ROWS = 3_000_000, 80_000_000
 # By name, counts[row, value] of seasons:
 #   each event, and "order"    [place, team]
 #   "wins", "losses"           [team, how many more]
@@ -73,8 +73,11 @@ def _rows(season: Season) -> int:
 def _count(simulator: Simulator, seasons: range) -> Counts:
     counts: Counts = {}
     step = LANES * max(1, _BATCH_ROWS // _rows(simulator.season) // LANES)
+    spare: list[np.ndarray] = []
     for start in range(seasons.start, seasons.stop, step):
-        _add(simulator, simulator.play(range(start, min(start + step, seasons.stop))), counts)
+        ending = simulator.play(range(start, min(start + step, seasons.stop)), spare)
+        _add(simulator, ending, counts)
+        spare = ending.batch.tables
     return counts
 
 

@@ -1,5 +1,6 @@
 """One simulated season, from the next game to the champion, a batch at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -55,9 +56,9 @@ class Simulator:
         standings = Standings.of(season, player.fixtures, places)
         return cls(season, player, standings, selector, knockout, seed)
 
-    def play(self, seasons: range) -> Ending:
+    def play(self, seasons: range, spare: Sequence[np.ndarray] = ()) -> Ending:
         season, player, selector = self.season, self.player, self.selector
-        batch = Batch(self.seed, seasons, season.simulated_games)
+        batch = Batch(self.seed, seasons, season.simulated_games, spare)
         played = rated = player.play(batch)
         rates_itself = isinstance(player, WeeklyRatings) and selector is player.ranker
         if selector and not rates_itself:
@@ -75,7 +76,7 @@ class Simulator:
         elif season.competition.one_table:
             order = tables
         else:
-            lots = batch.draws(Draws.SELECTION, len(season.teams))
+            lots = batch.draws(Draws.LOTS, len(season.teams))
             _, order = batch.sorted(record + _LOT * lots, ranked)
         events = {"first": order[:, :1], **self._zones(order), **events}
         if self.knockout:

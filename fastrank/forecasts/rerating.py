@@ -75,7 +75,7 @@ class Ranker:
 
     def order(self, batch: Batch, merit: np.ndarray, ranked: np.ndarray) -> np.ndarray:
         values, order = batch.sorted(merit, ranked)
-        shuffle_level(values, FINAL_TOLERANCE, batch.draws(Draws.SELECTION, merit.shape[1]), order)
+        shuffle_level(values, FINAL_TOLERANCE, batch.draws(Draws.LOTS, merit.shape[1]), order)
         return order
 
     def rate(

@@ -1,16 +1,51 @@
 """Who tops a table: a competition's rules, in the form that the kernel takes."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from fastrank.base.unknown import require_known
-from fastrank.games import Rows, Stage
-from fastrank.kernels.season.standings import MEETING, STEPS, TEAM, Tables, place_teams
+from fastrank.games import Stage
+from fastrank.games.field import games_played
+from fastrank.kernels.season.standings import FIGURES, MEETING, STEPS, TEAM, Tables, place_teams
 
 from .batch import Batch, Draws
 from .season import Season
+
+
+class Record(NamedTuple):
+    """Each team's points in some of its games: start + gains @ (wins, losses)."""
+
+    to_come: np.ndarray  # those of the games that are fixtures
+    so_far: np.ndarray  # [(wins, losses, margins), team]
+    start: np.ndarray  # its points if it ties them all
+    gains: tuple[int, int]
+    divisor: np.ndarray  # 1, or the points of winning them all, to give a share
+
+    @classmethod
+    def of(cls, season: Season, games: np.ndarray, share: bool) -> Self:
+        size, played = len(season.teams), len(season.past)
+        win, draw, loss = season.competition.points or (2, 1, 0)
+        rows, count = season.past.take(games[:played]), games_played(season.rows.take(games), size)
+        sides, margin = np.append(rows.home, rows.away), season.steps_of(rows)
+        result = np.append(rows.result, 1 - rows.result)
+        figures = result == 1, result == 0, np.append(margin, -margin)
+        return cls(
+            np.flatnonzero(games[played:]),
+            np.array([np.bincount(sides, values, size) for values in figures]),
+            draw * count if share else draw * count - _deductions(season),
+            (win - draw, loss - draw),
+            win * np.maximum(count, 1) if share else np.ones(size),
+        )
+
+    def after(self, totals: np.ndarray) -> np.ndarray:
+        """From each season's totals in these games."""
+        record = self.gains[0] * totals[0]
+        record += self.gains[1] * totals[1]
+        record += self.start.astype(np.float32)[:, None]
+        record /= self.divisor.astype(np.float32)[:, None]
+        return record
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,19 +53,20 @@ class Standings:
     tables: Tables
     members: np.ndarray  # table by table
     fixtures: np.ndarray
-    counted: np.ndarray  # the fixtures that count
-    so_far: np.ndarray  # [(wins, losses, margins), team] in the games that count
-    # A record is (start + gains[0] * wins + gains[1] * losses) / divisor: points, or a share.
-    start: np.ndarray
-    gains: tuple[int, int]
-    divisor: np.ndarray
+    record: Record  # in the games that count
+    partial: dict[str, Record]  # in some of those, for the tie-breaking steps that ask
     points: np.ndarray  # so far
     least_points: np.ndarray  # if it loses every game to come
 
     @classmethod
-    def of(cls, season: Season, fixtures: np.ndarray, places: np.ndarray | int) -> Self:
+    def of(cls, season: Season, fixtures: np.ndarray, places: int) -> Self:
         """`places` is how many matter in each table."""
-        rules, league, size = season.competition, season.league, len(season.teams)
+        rules, league, size, rows = (
+            season.competition,
+            season.league,
+            len(season.teams),
+            season.rows,
+        )
         table = np.where(season.ranked, 0, -1) if rules.one_table else league.conference
         divided = np.append(league.title_game, 0)[table] > 0 if rules.title_games else True
         part = league.division * divided * (not rules.one_table)
@@ -39,17 +75,14 @@ class Standings:
         sizes = np.bincount(table[members])
         divisions = np.bincount(table[members][np.unique(division[members], return_index=True)[1]])
 
-        counts = season.rows.stage == Stage.REGULAR
+        counts = rows.stage == Stage.REGULAR
         if rules.conference_games_only:
-            counts &= season.rows.conference_game == 1
+            counts &= rows.conference_game == 1
         team, meetings = _meetings(season, counts)
-        teams, games = np.empty(size, TEAM), np.bincount(team, minlength=size)
-        teams["first"], teams["last"] = games.cumsum() - games, games.cumsum()
-        teams["division"], teams["conference"] = division, league.conference + 1
         pairs = np.arange(size)[:, None] * size + np.arange(size + 1)
-        pair = (
-            (team.astype(int) * size + meetings["opponent"]).searchsorted(pairs).astype(np.uint32)
-        )
+        pair = (team.astype(int) * size + meetings["opponent"]).searchsorted(pairs)
+        teams = np.empty(size, TEAM)
+        teams["first"], teams["last"], teams["division"] = pair[:, 0], pair[:, -1], division
 
         win, draw, loss = rules.points or (2, 1, 0)
         lists = rules.division_ties or rules.ties, rules.ties
@@ -59,7 +92,7 @@ class Standings:
         tables = Tables(
             teams,
             meetings,
-            pair,
+            pair.astype(np.uint32),
             np.append(0, sizes.cumsum()),
             np.minimum(places, sizes),
             divisions * (divisions > 1),
@@ -67,32 +100,33 @@ class Standings:
             (draw - loss) / (win - loss),
             rules.restart,
         )
-        played = meetings["outcome"] > 0, meetings["outcome"] < 0, meetings["margin"]
-        divisor = np.ones(size) if rules.points else 2 * np.maximum(games, 1)
-        so_far = np.array([np.bincount(team, values, size) for values in played])
-        start, gains = draw * games - _deductions(season), (win - draw, loss - draw)
-        left = np.bincount(team, meetings["sign"] != 0, size)
-        points = (start + gains @ so_far[:2] - draw * left).astype(int)
-        return cls(
-            tables,
-            members,
-            fixtures,
-            np.flatnonzero(counts[len(season.past) :]),
-            so_far,
-            start.astype(np.float32)[:, None],
-            gains,
-            divisor.astype(np.float32)[:, None],
-            points,
-            points + loss * left,
-        )
+        partial = {
+            step: Record.of(season, counts & (group[rows.home] == group[rows.away]), share=True)
+            for step, group in (
+                ("division_record", division),
+                ("conference_record", league.conference),
+            )
+            if STEPS.index(step) in steps
+        }
+        record = Record.of(season, counts, share=not rules.points)
+        left = np.bincount(team, meetings["sign"] != 0, size).astype(int)
+        points = (record.start + record.gains @ record.so_far[:2]).astype(int) - draw * left
+        return cls(tables, members, fixtures, record, partial, points, points + loss * left)
 
     def place(self, batch: Batch, rating: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each team's record, and each table's teams in order, as far as their places matter."""
-        size = len(self.start)
-        wins, losses, difference = batch.totals(self.fixtures, self.counted, self.so_far)
-        record = (self.start + self.gains[0] * wins + self.gains[1] * losses) / self.divisor
+        size = rating.shape[1]
+
+        def totals_in(record: Record) -> np.ndarray:
+            return batch.totals(self.fixtures, record.to_come, record.so_far)
+
+        totals = totals_in(self.record)
+        record = self.record.after(totals)
         _, order = batch.sorted(record, self.members, self.tables.start)
-        figures = np.stack([batch.draws(Draws.TIES, size), rating, wins, difference])
+        known = {"lot": batch.draws(Draws.TIES, size), "rating": rating}
+        known |= {"wins": totals[0], "score_difference": totals[2]}
+        known |= {step: each.after(totals_in(each)) for step, each in self.partial.items()}
+        figures = tuple(known.get(step, rating) for step in STEPS[:FIGURES])
         scratch = np.empty((3, size + 1), np.uint32), np.empty(size)
         place_teams(self.tables, record, figures, batch.margin, *scratch, order)
         return record, order
@@ -109,7 +143,7 @@ def _deductions(season: Season) -> np.ndarray:
 
 def _meetings(season: Season, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The games that count, from each side, by team and opponent; and whose each one is."""
-    rows: Rows = season.rows
+    rows = season.rows
     game = np.arange(len(rows)) - len(season.past)
     played, known = game < 0, season.known.played
     losers = np.nan_to_num(np.minimum(known.home_score, known.away_score)).mean()

@@ -13,12 +13,12 @@ STEPS = (
     "rating",
     "wins",
     "score_difference",
+    "division_record",
+    "conference_record",
     "head_to_head",
     "head_to_head_difference",
     "beat_all",
     "lost_to_all",
-    "division_record",
-    "conference_record",
     "common_opponents",
     "four_common_games",
     "common_by_standing",
@@ -31,12 +31,12 @@ STEPS = (
     _RATING,
     _WINS,
     _DIFFERENCE,
+    _DIVISION,
+    _CONFERENCE,
     _HEAD_TO_HEAD,
     _HEAD_TO_HEAD_DIFFERENCE,
     _BEAT_ALL,
     _LOST_TO_ALL,
-    _DIVISION,
-    _CONFERENCE,
     _COMMON,
     _FOUR_COMMON,
     _COMMON_BY_STANDING,
@@ -44,6 +44,7 @@ STEPS = (
     _SCHEDULE,
     _SCORED,
 ) = range(len(STEPS))
+FIGURES = _HEAD_TO_HEAD
 _ROUNDING = 1e-6
 
 # A game that counts, from one team's side. Its margin is `margin` + `sign` * the simulated one.
@@ -62,7 +63,6 @@ TEAM = np.dtype(
         ("first", "u4"),  # its meetings
         ("last", "u4"),
         ("division", "u4"),  # numbered through the whole league
-        ("conference", "u4"),
     ]
 )
 
@@ -85,45 +85,34 @@ class Tables(NamedTuple):
 def sort_teams(
     values: np.ndarray,
     members: np.ndarray,
-    start: np.ndarray,
+    network: np.ndarray,
     ordered: np.ndarray,
     teams: np.ndarray,
 ) -> None:
-    """Sort each run of `members`, highest value first, into `ordered` and `teams`.
+    """Sort the members into `ordered` and `teams`, highest value first.
 
-    Batcher's merge exchange compares the same places in any data, so it sorts all lanes at once.
+    A sorting network compares the same pairs of places in any data, so it sorts all lanes at once.
     """
-    plain_loops()
     for block in range(len(values)):
         value, team = ordered[block], teams[block]
         for place in range(len(members)):
             store(value, place, load(values[block], members[place]))
             store(team, place, members[place])
-        for run in range(len(start) - 1):
-            low, size, top = start[run], start[run + 1] - start[run], 1
-            while 2 * top < size:
-                top *= 2
-            bit = top
-            while bit:
-                bound, wanted, gap = top, 0, bit
-                while gap:
-                    for at in range(low, low + size - gap):
-                        if (at - low) & bit == wanted:
-                            a, b = load(value, at), load(value, at + gap)
-                            first, second = load(team, at), load(team, at + gap)
-                            store(value, at, larger(a, b))
-                            store(value, at + gap, smaller(a, b))
-                            store(team, at, if_above(b, a, second, first))
-                            store(team, at + gap, if_above(b, a, first, second))
-                    gap, bound, wanted = bound - bit, bound // 2, bit
-                bit //= 2
+        for turn in range(len(network)):
+            upper, lower = network[turn, 0], network[turn, 1]
+            a, b = load(value, upper), load(value, lower)
+            first, second = load(team, upper), load(team, lower)
+            store(value, upper, larger(a, b))
+            store(value, lower, smaller(a, b))
+            store(team, upper, if_above(b, a, second, first))
+            store(team, lower, if_above(b, a, first, second))
 
 
 @vector_kernel
 def place_teams(
     tables: Tables,
     records: np.ndarray,
-    figures: np.ndarray,
+    figures: tuple[np.ndarray, ...],
     margin: np.ndarray,
     lists: np.ndarray,
     score: np.ndarray,
@@ -131,7 +120,7 @@ def place_teams(
 ) -> None:
     """Turn `order`, each table's teams sorted by `records`, into the standings.
 
-    `figures[step]` is for each of the first four steps. `lists` and `score` are scratch.
+    `figures[step]` is for each of the steps before head to head. `lists` and `score` are scratch.
     """
     plain_loops()
     teams, tied, level, group = tables.teams, lists[0], lists[1], lists[2]
@@ -175,7 +164,8 @@ def place_teams(
                             count = _narrow(
                                 tables,
                                 record,
-                                figures[:, block],
+                                figures,
+                                block,
                                 margins,
                                 lane,
                                 tied,
@@ -197,7 +187,8 @@ def place_teams(
 def _narrow(
     tables: Tables,
     record: np.ndarray,
-    figures: np.ndarray,
+    figures: tuple[np.ndarray, ...],
+    block: int,
     margin: np.ndarray,
     lane: int,
     tied: np.ndarray,
@@ -244,7 +235,7 @@ def _narrow(
         for at in range(size):
             team = group[at]
             if step < _HEAD_TO_HEAD:
-                value = float(figures[step, team, lane])
+                value = float(figures[step][block, team, lane])
             else:
                 value = _score(tables, record, margin, lane, team, step, rivals, circle, standing)
                 void |= value != value
@@ -285,20 +276,17 @@ def _score(
             met += at < stop
         for meeting in tables.meetings[at:stop]:
             opponent, drawn = meeting["opponent"], meeting["sign"] * margin[meeting["game"], lane]
-            other, outcome, weight = tables.teams[opponent], meeting["outcome"] + drawn, 1.0
+            outcome, weight = meeting["outcome"] + drawn, 1.0
             value = (outcome > 0) + (outcome == 0) * tables.draw_share
             if step == _HEAD_TO_HEAD_DIFFERENCE:
                 value = meeting["margin"] + drawn
-            elif step == _DIVISION:
-                weight = other["division"] == own["division"]
-            elif step == _CONFERENCE:
-                weight = other["conference"] == own["conference"]
             elif _COMMON <= step <= _COMMON_BY_STANDING:
                 weight = step != _COMMON_BY_STANDING or record[opponent, lane] == standing
                 weight *= _all_meet(tables.pair, rivals, count, opponent)
             elif step == _SCORED:
                 value = meeting["scored"] + max(drawn, 0.0)
             elif step >= _VICTORY:  # the opponents' records, pooled
+                other = tables.teams[opponent]
                 weight = float(other["last"] - other["first"]) * (step == _SCHEDULE or outcome > 0)
                 value = record[opponent, lane]
             total += weight * value
