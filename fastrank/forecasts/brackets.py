@@ -136,7 +136,7 @@ def bracket(
     if unrated := [name for name, node in zip(names, nodes, strict=True) if node < 0]:
         notes.append(f"No games so far, so taken as newcomers: {some(unrated)}.")
     if start is None and not winners:
-        notes.append("No result of this draw is marked as postseason; start names its first day.")
+        notes.append("None of its games is played yet; those not marked postseason need start.")
     styles = dict.fromkeys(labels.values(), PERCENT)
     return Bracket(frame_of(columns), title, tuple(notes), styles)
 

@@ -27,6 +27,9 @@ from .stages import overdue, usable_rows
 from .titles import TitleGames, title_games
 
 MAX_WEEKS = 120
+_LAST_OF_DIVISIONS = (
+    2023  # most conferences then gave them up, and some schedules only look divided
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +155,7 @@ def split_season(games: Games, table: TableSource | None, choice: CompetitionCho
     postseason = rows.take((rows.stage == Stage.POSTSEASON) & ~np.isnan(rows.result))
     rows, notes = with_missing_fixtures(rows, competition.legs)
     rows, week, paired, left_out = usable_rows(rows, league, games, competition.committee)
-    if table is None and not competition.conferences:
+    if table is None and not competition.conferences and year <= _LAST_OF_DIVISIONS:
         league = with_divisions(league, rows)
 
     # Who is pooled or provisional follows from the whole schedule, not from the first weeks.

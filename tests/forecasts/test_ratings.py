@@ -125,9 +125,9 @@ def test_one_game_parts_level_teams(method, played):
 
 
 def test_the_normal_draws():
-    draws = Batch(0, range(3200), 0).draws(Draws.GAMES, 101).transpose(1, 0, 2).reshape(101, -1)
+    draws = Batch(0, range(12_800), 0).draws(Draws.GAMES, 101).transpose(1, 0, 2).reshape(101, -1)
     assert kstest(draws.ravel(), "norm").pvalue > 0.01
-    assert np.abs(np.corrcoef(draws) - np.eye(101)).max() < 0.08
+    assert np.abs(np.corrcoef(draws) - np.eye(101)).max() < 5.5 / 12_800**0.5
     assert np.mean(draws.astype(float) ** 4) == pytest.approx(3, abs=0.06)
 
 

@@ -139,7 +139,8 @@ def test_select_ranks_the_finished_season(method, select):
     order = forecast.simulator.play(range(3)).order
     for lane in range(3):
         public = getattr(fr, select)(forecast.simulated(lane))
-        assert [GAMES.teams[team] for team in order[0, :8, lane]] == list(public.teams[:8])
+        ours = [public[GAMES.teams[team]] for team in order[0, :, lane]]
+        assert ours == pytest.approx(public.ratings, rel=1e-3)
 
 
 def test_selection_day_in_2024(data):

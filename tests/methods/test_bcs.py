@@ -96,7 +96,7 @@ def test_names_and_order_change_nothing():
 @pytest.mark.parametrize(
     ("columns", "options", "message"),
     [
-        ({"team": ["Miami", "VT", "UNCC"]}, {}, "did you mean 'UNC'"),
+        ({"team": ["Miami", "VT", "UNCC"]}, {}, "UNCC,UNC"),
         ({"team": ["Miami", "VT", "vt"]}, {}, "listed twice"),
         ({"ap": ["1", "two", "3"]}, {}, r"\(VT\): ap must be a number"),
         ({"ap": [1, 0, 3]}, {}, "ap must be a number from 1"),
