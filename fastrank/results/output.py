@@ -8,6 +8,7 @@ from pathlib import Path
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Frame
 from fastrank.base.wording import UNPRINTABLE, printable
+from fastrank.sources.forks import is_forked
 
 SUFFIXES = {
     "": "table",
@@ -35,6 +36,9 @@ def format_of(path: Path) -> str:
 
 def frame_bytes(frame: Frame, format: str, about: Sequence[str] = ()) -> bytes:
     """In memory, since a library would turn a closed pipe or a full disk into errors of its own."""
+    if format in ("csv", "parquet") and is_forked():
+        advice = "return the result to the parent, or start workers by spawn"
+        raise InputError(f"Polars cannot write {format} in a forked process; {advice}")
     content = io.BytesIO()
     if format == "csv":
         _inert(frame).write_csv(content)

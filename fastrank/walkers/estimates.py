@@ -39,10 +39,23 @@ def standard_errors(
     correlation = correlation.clip(-most_correlation, most_correlation)
     inflation = (1 + correlation) / (1 - correlation)
     squares *= inflation * batches / (batches - inflation)
-    unseen = (_UNSEEN_VISITS * worth) ** 2
-    squares += unseen * (1 - shares) ** 2
-    squares += shares**2 * np.maximum(np.bincount(groups, unseen)[groups] - unseen, 0)
-    return np.sqrt(squares) / np.bincount(groups, visits.sum(axis=0) * worth)[groups]
+    squares += (_UNSEEN_VISITS * worth * (1 - shares)) ** 2
+    return np.minimum(np.sqrt(squares) / _group_time(chain, visits), 1)
+
+
+def scale_errors(chain: Chain, visits: np.ndarray) -> np.ndarray:
+    """The part of each share that others' unseen visits might take. It changes no team's place.
+
+    It is large only where some team's games have so faded that one visit is worth very much.
+    """
+    groups = chain.games.groups
+    unseen = np.minimum(_UNSEEN_VISITS * _worth(chain) / _group_time(chain, visits), 1) ** 2
+    return np.sqrt(np.clip(np.bincount(groups, unseen)[groups] - unseen, 0, 1))
+
+
+def _group_time(chain: Chain, visits: np.ndarray) -> np.ndarray:
+    groups = chain.games.groups
+    return np.bincount(groups, visits.sum(axis=0) * _worth(chain))[groups]
 
 
 def memory(visits: np.ndarray) -> float:

@@ -52,7 +52,7 @@ class Simulation(Ranking):
 
     @cached_property
     def standings(self) -> Standings:
-        slack = estimates.Z_95 * self.walk.errors
+        slack = estimates.Z_95 * self.walk.own_errors
         return standings(self.games, self.values, slack, by_group=True, noisy=True)
 
     @cached_property
@@ -84,7 +84,8 @@ class Simulation(Ranking):
     @property
     def formats(self) -> Mapping[str, str]:  # type: ignore[override]
         """Enough decimals to show the leader's error."""
-        style = f".{int(np.clip(1 - np.floor(np.log10(self.errors.max())), 3, 12))}f"
+        error = self.arranged(self.walk.own_errors, 0.0)[self.ranks > 0].max(initial=1e-12)
+        style = f".{int(np.clip(1 - np.floor(np.log10(error)), 3, 12))}f"
         return dict.fromkeys(("rating", "error", "exact"), style)
 
     @cached_property

@@ -30,6 +30,7 @@ class Walk:
 
     shares: np.ndarray
     errors: np.ndarray
+    own_errors: np.ndarray  # without the doubt on the scale of all shares, for telling teams apart
     visits: np.ndarray  # [batch, team]
     seconds: float  # spent walking, warm-up included
     mixed: bool  # the warm-up was well longer than the walk's memory
@@ -78,11 +79,12 @@ def walk_chain(
             advance(counted)
     seconds = time.perf_counter() - started
     shares = estimates.shares_of(chain, visits.sum(axis=0))
-    errors = estimates.standard_errors(chain, visits, shares, walkers.plan.most_correlation)
+    own = estimates.standard_errors(chain, visits, shares, walkers.plan.most_correlation)
+    errors = np.hypot(own, shares * estimates.scale_errors(chain, visits))
     mixed = forgetting.relaxation is not None or bool(
         max(forgetting.followed, 2 * estimates.memory(visits)) <= np.max(walkers.plan.warm_up)
     )
-    return Walk(shares, errors, visits, seconds, mixed)
+    return Walk(shares, errors, own, visits, seconds, mixed)
 
 
 def _walkers(

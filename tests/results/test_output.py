@@ -172,3 +172,12 @@ def test_a_chart_has_a_plain_title_and_small_settings():
     figure = fr.colley(fr.synthetic(8, 4)).plot()
     assert figure.get_suptitle() == "Ranking: 2000 season, through 23 September 2000"
     assert figure.axes[0].get_title("left").startswith("colley")
+
+
+def test_a_forked_worker_refuses_what_would_hang(monkeypatch, tmp_path):
+    monkeypatch.setattr("fastrank.sources.forks._forked", True)
+    ranking = fr.colley(fr.Games.from_results(["Ash"], ["Elm"]))
+    with pytest.raises(fr.InputError, match="forked process"):
+        ranking.save(tmp_path / "table.csv")
+    ranking.save(tmp_path / "table.md")
+    assert [path.name for path in tmp_path.iterdir()] == ["table.md"]

@@ -254,3 +254,12 @@ def test_a_count_past_32_bits():
     assert run.visits[0] > 2**32
     assert run.visits.sum() == 6 * 10**9
     assert abs(run["A"] - 0.9) < 4 * run.errors[0] < 2e-5
+
+
+def test_a_faded_team_ties_no_others():
+    dates = ["2020-01-01"] * 3 + ["1980-01-01"]
+    games = fr.Games.from_results(list("ABAC"), list("BCCD"), date=dates)
+    run = fr.simulate(games, steps=10**6, half_life=365)
+    assert [run.rank(team) for team in "ABC"] == [1, 2, 3]
+    assert run.errors.max() <= 1
+    assert (np.abs(z_scores(run)) < 4).all()
