@@ -46,7 +46,7 @@ REFUSALS = {
     "fr.simulate(small, threads=10**6)": "1,024",
     "fr.sweep(large, p=np.broadcast_to(0.6, 10**10))": "GB",
     "fr.leverage(large, large.teams[0])": "5,000",
-    "fr.bayes(fr.synthetic(100_000, 90), noise=0.7)": "limit of 16 GB",
+    "fr.sortacus(fr.synthetic(2_500_000, 1), noise=0.7)": "limit of 16 GB",
     "fr.rank_intervals(fr.colley(large), draws=10**6)": "draws",
     "fr.forecast(large, until='2000-09-20')": "limit of 1,000",
     "fr.forecast(dense, until='2000-09-20')": "forecast's limit",
