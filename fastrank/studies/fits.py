@@ -28,9 +28,9 @@ def contradiction_table(
     skipped: dict[int, str],
 ) -> Frame:
     done = dict(backtest.each(_contradictions, candidates, years, client, skipped, cuts=1))
-    against, decided = (
+    against, decided, telling = (
         np.concatenate([piece[name] for pieces in done.values() for piece in pieces])
-        for name in ("contradicted", "decided")
+        for name in ("contradicted", "decided", "telling")
     )
     return frame_of(
         {
@@ -38,7 +38,7 @@ def contradiction_table(
             **rows_of(labels(candidates), np.tile(np.arange(len(candidates)), len(done))).to_dict(),
             "contradicted": against,
             "decided": decided,
-            "share": against / np.where(decided > 0, decided, np.nan),
+            "share": against / np.where(telling, decided, np.nan),
         }
     )
 
@@ -62,12 +62,15 @@ def _contradictions(_: Setting, trial: Trial) -> Piece:
         rated, strengths = trial.curve()(season)
         slack = np.full(len(rated.teams), ACCURACY / 2)
         each = (standings(rated, values, slack, by_group=True) for values in strengths)
-        ranks = [standing.ranks_by_node(len(slack)) for standing in each]
+        ranks = np.array([standing.ranks_by_node(len(slack)) for standing in each])
     else:
+        end = Fold.at_the_end(season)
         raters = (rater_of(candidate, trial) for candidate in trial.candidates)
-        ranks = [_ranks_of(season, rater.ranking(Fold.at_the_end(season))) for rater in raters]
-    against, decided = contradicted(season, np.array(ranks))
-    return {"contradicted": against, "decided": decided}
+        ranks = np.array([_ranks_of(season, each.ranking(end)) for each in raters])
+    against, decided = contradicted(season, ranks)
+    # Ranking everyone equal, as p = 1/2 does, contradicts nothing and says nothing.
+    upheld = contradicted(season, np.where(ranks > 0, ranks.max() + 1 - ranks, 0))[0]
+    return {"contradicted": against, "decided": decided, "telling": against + upheld > 0}
 
 
 def _ranks_of(season: Games, ranking: Ranking | None) -> np.ndarray:

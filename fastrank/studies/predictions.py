@@ -55,8 +55,9 @@ def predict(setting: Setting, trial: Trial) -> Predictions:
     if trial.past is None:  # else each fold goes on from the one before
         folds = merged(folds)
     done = list(run_chunks(job, None, folds, threads=setting.threads_for(trial)))
-    if not any(known for *_, known in done):
-        size = len(trial.season.rows)
+    size = len(trial.season.rows)
+    carried = trial.past is not None and len(trial.past.rows) > size
+    if not any(known or carried for *_, known in done):
         raise InputError(
             f"too small: none of its {size:,} games can be predicted from earlier ones"
         )

@@ -57,6 +57,8 @@ def _rival(name: str, source: RivalSource, seasons: Seasons) -> Rival:
     chance, margin = np.where(swapped, 1 - chance, chance), np.where(swapped, -margin, margin)
     if np.isnan(chance).all() and np.isnan(margin).all():
         raise InputError("none of its rows predicts one of these games; do the teams' names agree?")
+    if len(margin) > 1 and np.array_equal(margin, seasons.rows.margin):
+        raise InputError("its margins are the results themselves; name the column of predictions")
     for lean, hint in [
         (chance - 0.5, "its chances must be the home side's"),
         (margin, "a margin is above 0 when the home side is favoured, and a spread is below 0"),

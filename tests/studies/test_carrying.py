@@ -109,6 +109,10 @@ def test_with_row_order_alone_no_prediction_sees_a_later_row(carries_state):
         assert row < moved[0] < row + 20
 
 
+def test_a_season_of_one_week_is_predicted_from_those_before():
+    assert fr.study(GAMES.select(until=GAMES.rows.date[72]), methods="elo").seasons[-1] == 2003
+
+
 def test_weeks_alone_carry_across_seasons():
     games = league("A>B, A>C, B>A, C>B", week=[2, 1, 1, 2], season=[2001, 2001, 2002, 2002])
     wins, calls = spy(carries_state=True)

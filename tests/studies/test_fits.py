@@ -40,6 +40,13 @@ def test_the_best_fit_of_each_season(found):
         assert (row["p"], row["as_good"]) == (tied.quantile(0.5, "lower"), len(tied))
 
 
+@pytest.mark.parametrize("count", [3, 60])
+def test_ranking_everyone_level_is_not_the_best_fit(count):
+    found = fr.study(GAMES, grid={"p": np.linspace(0.5, 0.9, count)})
+    assert found.contradictions()["contradicted", "share"].row(0) == (0, None)
+    assert found.best_fits()["p"].min() > 0.5
+
+
 def test_it_is_one_command(cli, tmp_path, found):
     GAMES.to_polars().write_csv(tmp_path / "games.csv")
     command = ["study", tmp_path / "games.csv", "--p", "0.52:0.98:12", "--table", "fits"]

@@ -111,6 +111,7 @@ def test_the_curve_of_spreads_finds_the_truth():
         ((LINES, {"line": "margin"}), "role must be one of"),
         ((LINES, {"home_chance": "margin"}), r"row \d+: margin is .*, not a chance from 0 to 1"),
         ((LINES, {"spread": "margin"}), "favourites mostly lose"),
+        (LINES.with_columns(margin=GAMES.rows.margin), "the results themselves"),
         (LINES.with_columns(home_odds=2), "home_odds needs away_odds"),
         (LINES["margin"].to_frame()[:50], "fewer than the games' source"),
         (LINES.with_columns(home=pl.lit("Nobody")), "do the teams' names agree"),
