@@ -20,7 +20,7 @@ _MARKS = re.compile(
     rf"^(?:[(\[](?:{_RANK})[)\]]\s*|(?:#|No\. ?)\d\d?\s+)(?=\S)|(?<=\S)\s*[(\[](?:{_RANK})[)\]]$"
 )
 _MAY_BE_MISSING = re.compile(r"\n(#?n/?a|nan|null|none|unknown|tbd|[-?])(?=\n)", re.IGNORECASE)
-_NUMBERED = re.compile(r"^\d\d?\.? (?=\D)", re.MULTILINE)  # as by a rank
+_NUMBERED, _STARRED = re.compile(r"\n(\d\d?\.? (.+))"), re.compile(r"\n((.+?) ?\*+)(?=\n)")
 _PARTNERS = re.compile(r"[/&+]| and ")
 
 
@@ -96,11 +96,12 @@ def doubts(names: Sequence[Name]) -> list[str]:
     if missing := list(map(repr, _MAY_BE_MISSING.findall(whole))):
         notes.append(f"{some(missing)} is ranked as a team, but may be a missing name.")
     alike: dict[frozenset[str], list[str]] = {}
-    if any(mark in whole for mark in ("/", "&", "+", " and ", "*")) or _NUMBERED.search(whole):
-        for name in whole.split("\n"):
-            parts = _PARTNERS.split(_NUMBERED.sub("", name).rstrip("*"))
-            alike.setdefault(frozenset(map(name_key, parts)), []).append(name)
-        alike.pop(frozenset([""]))
+    if any(mark in whole for mark in ("/", "&", "+", " and ")):
+        for name in filter(_PARTNERS.search, whole.split("\n")):
+            alike.setdefault(frozenset(map(name_key, _PARTNERS.split(name))), []).append(name)
+    marked = _NUMBERED.findall(whole) + (_STARRED.findall(whole) if "*" in whole else [])
+    plain = set(whole.split("\n")) if marked else set()
+    alike |= {frozenset([name]): [bare, name] for name, bare in marked if bare in plain}
     if pairs := [" and ".join(found) for found in alike.values() if len(found) > 1]:
         others = f" (so do {some(pairs[1:], 2)})" * (len(pairs) > 1)
         notes.append(f"{pairs[0]} look like one team{others}; aliases would merge them.")

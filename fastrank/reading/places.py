@@ -193,9 +193,8 @@ class _Header:
         if not guess:
             return
         for role, is_something_else in _HOMONYMS.items():
-            if role in places.keys() - self.given and is_something_else(
-                self.first_cells(places[role])
-            ):
+            open_to_doubt = role in places and role not in (*self.given, *sides)
+            if open_to_doubt and is_something_else(self.first_cells(places[role])):
                 del places[role]
         self.take_first("status", "state", _are_states)
         self.take_first("date", roles.LOOSE_DATES, lambda cells: any(map(is_day, cells)))
@@ -304,6 +303,7 @@ def _are_other_numbers(cells: list[str]) -> bool:
 # Headers with a second meaning, and the cells that show it: Draw may be odds, or curling's round.
 _HOMONYMS: dict[str, Callable[[list[str]], bool]] = {
     "tie": _are_other_numbers,
+    "home": lambda cells: _are_other_numbers([cell for cell in cells if cell != "2"]),
     "completed": lambda cells: any(map(is_day, cells)),
     "count": lambda cells: bool(cells) and not any(map(values.is_number, cells)),
 }

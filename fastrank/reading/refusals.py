@@ -26,7 +26,7 @@ _PLACINGS = "position pos place placing placement finish finish_position positio
 _EVENTS = "race race_id race_name event event_id heat game game_id match match_id"
 _EVIDENCE = re.compile(
     r"winner|victor|loser|result|outcome|decision|status|forfeit(?:ed|s)?|walkover|awarded"
-    r"|cancell?ed|postponed|abandoned|void|count|weight|shootout|pens|penalties|ties|draws"
+    r"|cancell?ed|postponed|abandoned|void|count|weight|shootout|pens|penalties|ties|draws|third"
 )
 
 

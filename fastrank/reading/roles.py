@@ -31,6 +31,7 @@ def spellings(headers: str) -> tuple[str, ...]:
 
 
 POINTS = "score points pts goals runs team_score team_points team_goals final"
+CHOICES = "choice preference preferred vote verdict"
 _NAMES = "display_name team_display_name full_name team name team_name player side club school"
 _AWAY = "away visitor visitors visiting road guest"
 _OPPONENT = "opponent opp opposition"
@@ -62,7 +63,7 @@ ROLES = {
     "opponent_score": f"{either(_OPPONENT + ' against allowed conceded their', POINTS)} opp#2 opp",
     "score": "score final_score ft score_ft",  # both in one cell: 21-14
     "result": "result outcome ftr res home_win home_won wl win_loss ft_result full_time_result "
-    "match_result game_result choice preference preferred vote verdict",
+    f"match_result game_result {CHOICES}",
     "tie": "tie tied draw is_tie is_draw winner_tie",
     "forfeit": "forfeit forfeited forfeited_by forfeit_by is_forfeit walkover",
     "status": "status game_status match_status fixture_status status_type_name status_name "

@@ -150,8 +150,17 @@ def _total(pairs: list[tuple[float, float]], in_sets: bool) -> tuple[float, floa
     return pairs[0] if pairs else (math.nan, math.nan)
 
 
+def _has_shoot_out(text: str) -> bool:
+    """A pair in brackets is the score at half-time, unless it is higher than the final one."""
+    if "(" not in text and "pen" not in text:
+        return False
+    numbers = list(map(int, re.findall(r"\d{1,9}", text)))
+    higher = len(numbers) == 4 and max(numbers[2:]) > max(numbers[:2])
+    return higher or bool(re.search(r"\(\d+\)|\d.*pen|pen.*\d", text))
+
+
 def _note_asides(sheet: Sheet, role: str, level: np.ndarray) -> None:
-    aside = [bool(re.search(r"\(\d+\)|\d.*pen|pen.*\d", t)) for t in sheet.columns[role].texts]
+    aside = list(map(_has_shoot_out, sheet.columns[role].texts))
     if any(aside) and "winner" not in sheet:
         shoot_out = sheet.columns[role].spread(np.array(aside)) & level
         sheet.note_rows(shoot_out, "shoot-outs are left out, and count as ties")

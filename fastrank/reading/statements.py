@@ -8,7 +8,7 @@ from fastrank.sources.columns import Column, header_key
 
 from . import values
 from .places import side_marks, words_of
-from .roles import BY_WINNER, HOSTED
+from .roles import BY_WINNER, CHOICES, HOSTED, spellings
 from .sheets import Sheet
 
 # A statement is the set of outcomes that it leaves possible.
@@ -116,7 +116,9 @@ def _refuse_unclear_codes(sheet: Sheet, role: str, keys: Column, by_name: np.nda
     if {"0", "2"} <= set(keys.texts):
         coded = keys.map("2".__eq__) & (by_name == _UNREAD)
         sheet.refuse(coded, lambda _: "results of both 0 and 2 are unclear; write H, D or A")
-    if role == "winner" and sheet.sides[0] == "team1" and "-1" not in keys.texts:
+    # A choice of 0 or -1 is as often the first of the two as a loss for it.
+    chosen = header_key(sheet.header(role)) in spellings(CHOICES) and role not in sheet.mapped
+    if chosen or (role == "winner" and sheet.sides[0] == "team1" and "-1" not in keys.texts):
         advice = "if 1 is a win for the first side, map the column as result"
-        coded = keys.map("0".__eq__) & (by_name == _UNREAD)
-        sheet.refuse(coded, lambda _: f"a winner of 0 could be either side; {advice}")
+        coded = keys.map(("0", "-1").__contains__) & (by_name == _UNREAD)
+        sheet.refuse(coded, lambda i: f"a winner of {keys[i]} could be either side; {advice}")
