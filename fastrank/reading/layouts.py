@@ -27,6 +27,7 @@ def _fixed_width(date: str) -> tuple[re.Pattern[str], ...]:
 
 
 _SCORED = "date home away home_score away_score"
+_OWN = f"{_SCORED} season week neutral weight stage"
 _FIXED = _in_order("date away away_score home home_score site")
 
 LAYOUTS = {
@@ -169,6 +170,13 @@ LAYOUTS = {
         patterns=_fixed_width(r"\d\d?-[A-Za-z]{3}-\d\d"),
         football=True,
         mend=quirks.named_site,
+    ),
+    "fastrank": Layout(
+        "fastrank's own table",
+        _usual(_OWN),
+        marks=f"{_OWN} result",
+        knows_called_off=True,
+        mend=quirks.own_table,
     ),
     "matrix": Layout("a matrix of teams", {}),
     "table": Layout("a table of games", ROLES),

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from fastrank.games.rows import Stage
-from fastrank.sources.columns import Column
+from fastrank.sources.columns import Column, is_missing
 from fastrank.sources.side_tables import read_table
 
 from . import values
@@ -91,6 +91,16 @@ def espn(sheet: Sheet) -> None:
     if not sheet.timezone:
         sheet.rewrite("date", _american_day)
     sheet.rewrite("stage", lambda kind: "postseason" if kind == "3" else kind)
+
+
+def own_table(sheet: Sheet) -> None:
+    """From `Games.to_polars`. Here 0 is a loss, even with a level score or none."""
+    words = {"1": "home win", "0": "away win", "0.5": "draw"}
+    sheet.rewrite("result", lambda text: words.get(text.removesuffix(".0"), text))
+    scores = [role for role in ("home_score", "away_score") if role in sheet]
+    if all(is_missing(text) for role in scores for text in sheet.columns[role].texts):
+        for role in scores:
+            del sheet.columns[role]
 
 
 def blank_is_home(sheet: Sheet) -> None:

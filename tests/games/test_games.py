@@ -1,6 +1,7 @@
 """Making games, selecting from them, and the rules on who is ranked."""
 
 import datetime
+import io
 import itertools
 
 import numpy as np
@@ -300,3 +301,16 @@ def test_counted_weeks_ignore_since_and_pass_over_a_rest():
     games = fr.Games.from_results(list("ABCD"), list("BCDA"), date=dates)
     assert [len(games.select(week=week)) for week in range(1, 6)] == [1, 2, 2, 3, 4]
     assert games.select(since="2024-09-10", week=2).teams == ("B", "C")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "home,away,result\n0,1,A\n1,0,D\n1,2,H\n",
+        "home,away,hg,ag,winner\nP,Q,1,1,Q\nP,Q,0,0,\nP,Q,,,Q\n",
+    ],
+)
+def test_results_without_a_margin_are_read_back(text):
+    games = fr.read(io.StringIO(text))
+    for frame in (games.to_polars(), games.to_pandas(), io.StringIO(games.to_polars().write_csv())):
+        assert fr.read(frame).rows.result.tolist() == games.rows.result.tolist()
