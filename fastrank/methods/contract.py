@@ -56,6 +56,7 @@ class Method:
     function: Callable[..., Any]
     options: tuple[str, ...]
     defaults: Options  # the options that may be left out
+    takes_any_option: bool  # it has **options
     needs_scores: bool | Callable[[Options], bool] = False
     needs_dates: bool = False
     takes_weights: bool = False
@@ -76,7 +77,10 @@ class Method:
         parameters = list(inspect.signature(function).parameters.values())
         options = [p for p in parameters[1:] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         defaults = {p.name: p.default for p in options if p.default is not p.empty}
-        found = cls(name, function, tuple(p.name for p in options), defaults, **declared)
+        open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters)
+        found = cls(
+            name, function, tuple(p.name for p in options), defaults, open_ended, **declared
+        )
         if found.is_users:
             send_by_value(sys.modules.get(function.__module__))
         return found
@@ -90,6 +94,9 @@ class Method:
     def is_users(self) -> bool:
         return not str(self.function.__module__).startswith("fastrank.")
 
+    def takes(self, option: str) -> bool:
+        return self.takes_any_option or option in self.options
+
     def wants_scores(self, settings: Options) -> bool:
         return self.needs_scores(settings) if callable(self.needs_scores) else self.needs_scores
 
@@ -102,7 +109,7 @@ class Method:
     def settings(self, options: Options) -> dict[str, Any]:
         """The defaults, with a user's options in their place."""
         for name in options:
-            if name not in self.options:
+            if not self.takes(name):
                 takes = ", ".join(self.options) or "none"
                 raise InputError(f"{self.name} has no option {name!r}; it takes {takes}")
         for name in self.required:
@@ -194,10 +201,13 @@ def method(
         return functools.partial(method, **declared)
 
     @functools.wraps(function)
-    def checked(games: Games, **options: Any) -> Ranking:
-        return checked.declared.apply(function, games, options)  # type: ignore[attr-defined]
+    def checked(games: Games, *values: Any, **options: Any) -> Ranking:
+        if values:
+            inspect.signature(function).bind(games, *values, **options)  # or a TypeError
+            options |= zip(known.options, values, strict=False)
+        return known.apply(function, games, options)
 
-    checked.declared = Method.of(checked, **declared)  # type: ignore[attr-defined]
+    known = checked.declared = Method.of(checked, **declared)  # type: ignore[attr-defined]
     return checked
 
 

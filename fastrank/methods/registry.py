@@ -101,7 +101,7 @@ def share_options(
         takers = [
             share
             for share, (label, method) in zip(shares, named, strict=True)
-            if option in method.options and owner in ("", label, method.name)
+            if method.takes(option) and owner in ("", label, method.name)
         ]
         if not takers:
             known = [f"{label}.{option}" for label, method in named for option in method.options]

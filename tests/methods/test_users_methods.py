@@ -111,3 +111,13 @@ def test_a_ranking_takes_any_form(values):
 def test_bad_values_are_refused(values, message):
     with pytest.raises(fr.InputError, match=message):
         fr.Ranking(league("A>B, B>C"), values)
+
+
+def test_options_go_by_position_and_through_stars():
+    assert declared(GAMES, 3).settings == {"k": 3}
+    with pytest.raises(TypeError):
+        fr.colley(GAMES, 30)
+    found = fr.compare(
+        GAMES, methods=lambda games, **options: bare(games, **options), options={"k": 2}
+    )
+    assert found.rankings["<lambda>"].values == pytest.approx(declared(GAMES, k=2).values)
