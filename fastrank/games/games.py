@@ -4,13 +4,13 @@ import dataclasses
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastrank.base import checks
+from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Frame, PandasFrame, as_pandas, frame_of
 from fastrank.base.names import Directory, Name, name_key
@@ -262,12 +262,12 @@ class Games(GameList):
     def field(self) -> Field:
         return settle_field(self)
 
-    @property
+    @cached_property
     def teams(self) -> tuple[Name, ...]:
         """The teams that have played, in the order that `played` numbers them."""
         return self.field.teams
 
-    @property
+    @cached_property
     def played(self) -> Rows:
         return self.field.played
 

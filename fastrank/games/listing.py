@@ -3,11 +3,11 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
 from fastrank.base.frames import optional_column, team_column
 from fastrank.base.names import Directory, Name

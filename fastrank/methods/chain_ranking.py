@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
+from fastrank.base.cached import cached_property
 from fastrank.base.wording import counted
 from fastrank.games import Games, Rows
 from fastrank.kernels.chains.elimination import imbalance

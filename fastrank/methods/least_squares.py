@@ -1,12 +1,12 @@
 """Least squares on margins (Stern, Massey)."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
+from fastrank.base.cached import cached_property
 from fastrank.games import Games, Name, Rows
 from fastrank.games.build import MAX_SCORE
 from fastrank.odds.calibration import regression

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from fastrank.base import checks
+from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
 from fastrank.base.unknown import ADVICE, alias_lines

@@ -13,6 +13,7 @@ from fastrank.solvers.pairs import between_members, by_pair, won_and_lost
 
 from .contract import method
 
+_NO_GAMES = 1e-300  # makes an empty record 1/2, and changes no other
 _EXPECTED, _UNEXPECTED = 0.6, 1.4  # basketball's weights for a home win and for a road win
 
 
@@ -59,8 +60,7 @@ def rpi(
         won = np.where(rows.neutral, won, _EXPECTED * won)
         lost = np.where(rows.neutral, lost, _UNEXPECTED * lost)
     played = won + lost
-    played = games.totals(played, played)
-    wp = np.divide(games.totals(won, lost), played, out=np.full(len(played), 0.5), where=played > 0)
+    wp = (games.totals(won, lost) + _NO_GAMES / 2) / (games.totals(played, played) + _NO_GAMES)
     if games.field.pooled:
         wp[-1] = owp[-1] = oowp[-1] = 0
     return Ranking(

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from fastrank.base import checks
+from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, frame_of, optional_column, rows_of, team_column
 from fastrank.base.names import Directory

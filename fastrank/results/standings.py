@@ -36,8 +36,7 @@ class Standings:
 
 def unranked_status(games: Games, inactive: np.ndarray | None = None) -> np.ndarray:
     """For each of `games.teams`, 0 if it gets a rank."""
-    status = games.field.provisional * _PROVISIONAL
-    status[games.field.inactive] = _INACTIVE
+    status = np.where(games.field.inactive, _INACTIVE, games.field.provisional)
     if inactive is not None:
         status[inactive] = _INACTIVE
     if games.field.pooled:

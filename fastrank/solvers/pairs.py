@@ -37,6 +37,8 @@ def one_way_groups(games: Games, table: SparseRows, transposed: SparseRows) -> n
 
 def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Values (teams on the last axis) less the mean of their group."""
+    if not groups.any():
+        return values - values.sum(axis=-1, keepdims=True) / len(groups)
     return values - group_sums(values, groups) / np.bincount(groups)[groups]
 
 

@@ -81,7 +81,7 @@ class TeamReport(Report):
     @property
     def rank(self) -> int:
         """0 for a team that has no rank."""
-        return self.ranking.rank(self.team)
+        return int(self.ranking.ranks[np.argmax(self.ranking.standings.order == self.node)])
 
     @property
     def title(self) -> str:

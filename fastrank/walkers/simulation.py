@@ -101,7 +101,7 @@ class Simulation(Ranking):
         from fastrank.plots.walkers import plot_shares
 
         bars, exact = estimates.Z_95 * self.errors, self.columns()["exact"]
-        return plot_shares(self.title, self.labels(top), self.ratings, bars, exact)
+        return plot_shares(self.caption, self.labels(top), self.ratings, bars, exact)
 
     def plot_error(self) -> Figure:
         """The distance from the exact shares as the steps add up."""
@@ -110,7 +110,7 @@ class Simulation(Ranking):
         so_far = self.walk.visits.cumsum(axis=0)
         gaps = estimates.shares_of(self.exact.chain, so_far) - self.exact.values
         errors, expected = np.sqrt(np.mean(gaps**2, axis=1)), np.sqrt(np.mean(self.errors**2))
-        return plot_error(self.title, so_far.sum(axis=1), errors, expected)
+        return plot_error(self.caption, so_far.sum(axis=1), errors, expected)
 
 
 NOT_MIXED = (
