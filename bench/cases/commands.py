@@ -73,6 +73,7 @@ JOBS = {
     "rank --intervals --draws 20": _USUAL,
     "simulate --steps 1e8": _USUAL,
     "sweep --p 0.55:0.95:101": _USUAL,
+    "sweep --by-season --season 2015-2019": ("soccer since 1872",),
     "compare": _USUAL,
     "explain --team {team}": ("a season",),
     "leverage --team {team}": ("tennis",),
@@ -100,6 +101,21 @@ def beside_imports():
     libraries = "charset_normalizer, numba, numpy, polars, scipy.linalg, typer"
     imports = [sys.executable, "-c", f"import {libraries}"]
     return _sides("rank", data("cfbd/2015.csv"), peer=lambda: _run(imports))
+
+
+@case("bracket, the women's tournament of 2024", threads=2)
+def bracket():
+    games, tournament, seeds, slots = (
+        data(f"kaggle/W{name}.csv")
+        for name in (
+            "RegularSeasonCompactResults",
+            "NCAATourneyCompactResults",
+            "NCAATourneySeeds",
+            "NCAATourneySlots",
+        )
+    )
+    when = ("--season", "2021-2024", "--until", "2024-03-19")
+    return _sides("bracket", games, tournament, *when, "--seeds", seeds, "--slots", slots)
 
 
 for job, leagues in JOBS.items():
