@@ -35,7 +35,13 @@ class Directory:
     def _places(self) -> dict[str, int]:
         return {name_key(name): place for place, name in enumerate(self.names)}
 
+    @cached_property
+    def _as_spelled(self) -> dict[Name, int]:
+        return dict(zip(self.names, range(len(self.names)), strict=True))
+
     def get(self, name: object) -> int | None:
+        if type(name) is str and not self.aliases and name in self._as_spelled:
+            return self._as_spelled[name]  # without making a key for every team
         key = name_key(name)
         return self._places.get(name_key(self.aliases[key]) if key in self.aliases else key)
 
