@@ -232,7 +232,7 @@ def league():
     )
 
 
-@case("2015 from mid-October", peer="method=lrmc, the default of 0.1.0", target=2)
+@case("2015 from mid-October", peer="our own method=lrmc", target=2)
 def college():
     games, options = season_2015("2015-10-17")
     run = partial(fr.forecast, sims=50_000, threads=1, **options)

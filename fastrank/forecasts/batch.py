@@ -130,8 +130,7 @@ class Batch:
         """Each team's wins, losses and capped margins: those of `start`, and in these games."""
         size = start.shape[1]
         totals = self.table(3 * size).reshape(3, self.blocks, size, LANES)
-        totals[:] = start.astype(np.float32)[:, None, :, None]
-        add_up(fixtures, games, float(cap), self.margin, totals)
+        add_up(fixtures, games, float(cap), start.astype(np.float32), self.margin, totals)
         return totals
 
     def sorted(

@@ -103,7 +103,8 @@ class Committee:
         merit += weights.rating * rating
 
         # A title game's teams differ between seasons, so it is played by stand-ins for them.
-        finalists = batch.cells(np.concatenate([titles.first, titles.second], axis=1), size)
+        teams = np.concatenate([titles.first, titles.second], axis=1)
+        finalists = batch.cells(teams, size)
         results = self.games, self.played, batch.margin
 
         def with_stand_ins(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -125,9 +126,13 @@ class Committee:
 
         assert rated.state is not None
         lost = rated.state / self.count
-        lost.put(finalists, ((rated.state + 1) / (self.count + 1)).take(finalists))
-        many = ((lost - _FEW_LOSSES) / (_MANY_LOSSES - _FEW_LOSSES)).clip(0, 1)
-        return merit + weights.many_losses * many * ~titles.is_champion
+        lost.put(finalists, (rated.state.take(finalists) + 1) / (self.count.take(teams) + 1))
+        np.copyto(lost, 0, where=titles.is_champion)
+        lost.clip(_FEW_LOSSES, _MANY_LOSSES, out=lost)
+        lost -= _FEW_LOSSES
+        lost *= weights.many_losses / (_MANY_LOSSES - _FEW_LOSSES)
+        merit += lost
+        return merit
 
     def order(self, batch: Batch, merit: np.ndarray, ranked: np.ndarray) -> np.ndarray:
         return batch.sorted(merit + batch.draws(Draws.SELECTION, merit.shape[1]), ranked)[1]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastrank.games import Rows
 from fastrank.odds.replay import replay_of
 from fastrank.results.ranking import Ranking
 
@@ -48,7 +47,7 @@ def _pilot(rater: Rater, scale: float, rng: np.random.Generator) -> SeasonOdds:
             slope[week] = max(moments[0, 1] / moments[0, 0], 0)
         if week < season.weeks:
             now = season.future_week == week
-            rows: Rows = future.take(now)
+            rows = future.take(now)
             lead, band[now] = lead_and_band(odds, rows.home, rows.away, 1.0 - rows.neutral)
             head_start[now] = lead - slope[week] * (rating[rows.home] - rating[rows.away])
             lead += rng.normal(size=len(rows))

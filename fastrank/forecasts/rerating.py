@@ -18,7 +18,7 @@ from fastrank.kernels.season.rerating import FINAL_TOLERANCE, Schedule, rate_sea
 
 from .batch import Batch, Draws, Rated, Titles, new_fixtures
 from .equations import network_of, term_table, weights_of
-from .pilots import SeasonOdds, season_odds
+from .pilots import season_odds
 from .rater import Rater
 
 
@@ -137,7 +137,14 @@ class WeeklyRatings:
     @classmethod
     def of(cls, rater: Rater, fixed: np.ndarray) -> Self:
         season, odds = rater.season, season_odds(rater)
-        fixtures = _fixtures(rater, odds, fixed)
+        fixtures = new_fixtures(
+            season,
+            slope=odds.slope[season.future_week],
+            head_start=odds.head_start,
+            band=odds.band,
+            scale=odds.scale,
+            fixed=fixed,
+        )
         ranker = Ranker.of(rater, fixtures)
         return cls(ranker, fixtures, float(odds.slope[season.weeks]), odds.home, odds.scale)
 
@@ -147,14 +154,3 @@ class WeeklyRatings:
 
     def play(self, batch: Batch) -> Rated:
         return self.ranker.rate(batch, 0, self.ranker.rater.season.weeks)
-
-
-def _fixtures(rater: Rater, odds: SeasonOdds, fixed: np.ndarray) -> np.ndarray:
-    return new_fixtures(
-        rater.season,
-        slope=odds.slope[rater.season.future_week],
-        head_start=odds.head_start,
-        band=odds.band,
-        scale=odds.scale,
-        fixed=fixed,
-    )

@@ -60,7 +60,7 @@ class Forecast(Report):
     @property
     def formats(self) -> Mapping[str, str]:  # type: ignore[override]
         means = dict.fromkeys(("wins", "losses", "ties", "points", "rank"), ".1f")
-        return means | dict.fromkeys((*self.events, "seed_1"), PERCENT)
+        return means | dict.fromkeys(self.events, PERCENT)
 
     @property
     def season(self) -> Season:
@@ -80,8 +80,12 @@ class Forecast(Report):
         """The ranked teams, as indices into `season.teams`, in the order of `teams`."""
         ranked, ranks = np.flatnonzero(self.season.ranked), self.counts["order"]
         places = np.arange(len(ranked)) @ ranks[:, ranked]
-        playoffs = self.counts.get("playoff", 0 * ranks).sum(axis=0)[ranked]
-        return ranked[np.lexsort((places, -playoffs))]
+        playoffs, titles = (
+            self.counts.get(event, 0 * ranks).sum(axis=0)[ranked]
+            for event in ("playoff", "champion")
+        )
+        knocked_out = (playoffs == self.sims) & (titles == 0) & bool(len(self.season.postseason))
+        return ranked[np.lexsort((places, knocked_out, -playoffs))]
 
     @cached_property
     def teams(self) -> tuple[Name, ...]:
@@ -128,7 +132,7 @@ class Forecast(Report):
     def remarks(self) -> tuple[str, ...]:
         """How the games were read."""
         season, notes = self.season, self.season.notes
-        if season.known.seasons != (season.year or None,)[: len(season.known.seasons)]:
+        if any(year != season.year for year in season.known.seasons):
             if self.rater.method.carries_state:
                 notes += (f"Season {season.year} is forecast; earlier ones inform the strengths.",)
             else:

@@ -132,7 +132,10 @@ class Season:
 
 
 def split_season(games: Games, table: TableSource | None, choice: CompetitionChoice) -> Season:
-    games.require_games()
+    try:
+        games.require_games()
+    except InputError as error:
+        raise InputError(f"{error}; give the season before too, to forecast from it") from None
     known, year = games, _year_to_forecast(games)
     games = _of_year(games, year)
     competition = choose_competition(choice, games, known, year, listed=table is not None)

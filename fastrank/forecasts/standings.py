@@ -127,7 +127,7 @@ class Standings:
         known |= {"wins": totals[0], "score_difference": totals[2]}
         known |= {step: each.after(totals_in(each)) for step, each in self.partial.items()}
         figures = tuple(known.get(step, rating) for step in STEPS[:FIGURES])
-        scratch = np.empty((3, size + 1), np.uint32), np.empty(size)
+        scratch = np.empty((4, size + 1), np.uint32), np.empty(size)
         place_teams(self.tables, record, figures, batch.margin, *scratch, order)
         return record, order
 

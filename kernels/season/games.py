@@ -159,12 +159,21 @@ def play_drifting(
 
 @vector_kernel
 def add_up(
-    fixtures: np.ndarray, games: np.ndarray, cap: float, margin: np.ndarray, totals: np.ndarray
+    fixtures: np.ndarray,
+    games: np.ndarray,
+    cap: float,
+    start: np.ndarray,
+    margin: np.ndarray,
+    totals: np.ndarray,
 ) -> None:
-    """Add to totals[0], [1] and [2] each team's wins, losses and capped margins in these games."""
+    """Each team's wins, losses and capped margins: those of `start`, and in these games."""
     for block in range(len(margin)):
         margins = margin[block]
         wins, losses, difference = totals[0, block], totals[1, block], totals[2, block]
+        for team in range(len(wins)):
+            store(wins, team, start[0, team])
+            store(losses, team, start[1, team])
+            store(difference, team, start[2, team])
         for game in games:
             home, away, lead = fixtures[game]["home"], fixtures[game]["away"], load(margins, game)
             won, lost = if_above(lead, 0.0, 1.0, 0.0), if_above(0.0, lead, 1.0, 0.0)

@@ -123,7 +123,7 @@ def place_teams(
     `figures[step]` is for each of the steps before head to head. `lists` and `score` are scratch.
     """
     plain_loops()
-    teams, tied, level, group = tables.teams, lists[0], lists[1], lists[2]
+    teams, tied, level, group, common = tables.teams, lists[0], lists[1], lists[2], lists[3]
     for block in range(len(order)):
         record, placed, margins = records[block], order[block], margin[block]
         for lane in range(LANES):
@@ -173,6 +173,7 @@ def place_teams(
                                 level,
                                 circle,
                                 group,
+                                common,
                                 score,
                             )
                         leader = tied[0]
@@ -196,6 +197,7 @@ def _narrow(
     level: np.ndarray,
     circle: int,
     group: np.ndarray,
+    common: np.ndarray,
     score: np.ndarray,
 ) -> int:
     """Drop those that the first telling step puts behind; returns how many are left in `tied`.
@@ -204,7 +206,7 @@ def _narrow(
     teams among which head to head is counted.
     """
     plain_loops()
-    teams, size = tables.teams, 0
+    teams, pair, size = tables.teams, tables.pair, 0
     for first in range(count):
         size = 0
         for at in range(count):
@@ -221,23 +223,30 @@ def _narrow(
 
     turn, ceiling = 0, np.inf
     while True:
-        step, standing, void = tables.steps[int(across), turn], -np.inf, False
-        if step == _COMMON_BY_STANDING:  # the best record, below the last, of a common opponent
-            for at in range(teams[group[0]]["first"], teams[group[0]]["last"]):
-                opponent = tables.meetings[at]["opponent"]
-                if standing < record[opponent, lane] < ceiling and _all_meet(
-                    tables.pair, group, size, opponent
-                ):
-                    standing = record[opponent, lane]
-        ceiling = standing if standing > -np.inf else np.inf
-        turn += ceiling == np.inf
+        step, against, listed, void = tables.steps[int(across), turn], rivals, circle, False
+        standing = -np.inf
+        if _COMMON <= step <= _COMMON_BY_STANDING:
+            # The common opponents; by standing, those with the best record below the last one.
+            against, listed, own, before = common, 0, teams[group[0]], np.int64(-1)
+            for meeting in tables.meetings[own["first"] : own["last"]]:
+                opponent = np.int64(meeting["opponent"])
+                figure = record[opponent, lane] * (step == _COMMON_BY_STANDING)
+                wanted, before = (opponent != before) & (standing <= figure < ceiling), opponent
+                for at in range(1, size):
+                    wanted &= pair[group[at], opponent] < pair[group[at], opponent + 1]
+                if wanted:
+                    listed *= figure == standing
+                    common[listed], standing = opponent, figure
+                    listed += 1
+        again = step == _COMMON_BY_STANDING and listed > 0
+        ceiling, turn = standing if again else np.inf, turn + (not again)
         best, worst = -np.inf, np.inf
         for at in range(size):
             team = group[at]
             if step < _HEAD_TO_HEAD:
                 value = float(figures[step][block, team, lane])
             else:
-                value = _score(tables, record, margin, lane, team, step, rivals, circle, standing)
+                value = _score(tables, record, margin, lane, team, step, against, listed)
                 void |= value != value
             score[team], best, worst = value, max(best, value), min(worst, value)
         if step == _LOT or (not void and worst < best - _ROUNDING):
@@ -261,18 +270,17 @@ def _score(
     lane: int,
     team: int,
     step: int,
-    rivals: np.ndarray,
+    against: np.ndarray,
     count: int,
-    standing: float,
 ) -> float:
     """A team's figure in one step, or NaN if that step does not apply to these teams."""
     plain_loops()
     own, total, games, met = tables.teams[team], 0.0, 0.0, 0
-    head_to_head = step <= _LOST_TO_ALL
-    for rival in range(count if head_to_head else 1):
+    listed = step <= _COMMON_BY_STANDING  # only its games against those teams count
+    for rival in range(count if listed else 1):
         at, stop = own["first"], own["last"]
-        if head_to_head:
-            at, stop = tables.pair[team, rivals[rival]], tables.pair[team, rivals[rival] + 1]
+        if listed:
+            at, stop = tables.pair[team, against[rival]], tables.pair[team, against[rival] + 1]
             met += at < stop
         for meeting in tables.meetings[at:stop]:
             opponent, drawn = meeting["opponent"], meeting["sign"] * margin[meeting["game"], lane]
@@ -280,9 +288,6 @@ def _score(
             value = (outcome > 0) + (outcome == 0) * tables.draw_share
             if step == _HEAD_TO_HEAD_DIFFERENCE:
                 value = meeting["margin"] + drawn
-            elif _COMMON <= step <= _COMMON_BY_STANDING:
-                weight = step != _COMMON_BY_STANDING or record[opponent, lane] == standing
-                weight *= _all_meet(tables.pair, rivals, count, opponent)
             elif step == _SCORED:
                 value = meeting["scored"] + max(drawn, 0.0)
             elif step >= _VICTORY:  # the opponents' records, pooled
@@ -298,12 +303,3 @@ def _score(
     if (step < _BEAT_ALL and met < count - 1) or (step == _FOUR_COMMON and games < 4):
         return np.nan
     return total if step == _SCORED else total / max(games, 1.0)
-
-
-@subroutine
-def _all_meet(pair: np.ndarray, teams: np.ndarray, count: int, opponent: int) -> bool:
-    plain_loops()
-    every = True
-    for at in range(count):
-        every &= pair[teams[at], opponent] < pair[teams[at], opponent + 1]
-    return every

@@ -1,6 +1,7 @@
 """The NFL, league tables, and a user's own rules."""
 
 import json
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -165,3 +166,13 @@ def test_bad_rules(rules, message):
 def test_select_is_refused_where_places_are_earned():
     with pytest.raises(fr.InputError, match="nothing to pick"):
         fr.forecast(fr.synthetic(8, 7), competition="league", select="colley")
+
+
+@pytest.mark.parametrize("name", ["nflverse/schedules.csv", "football-data/E0.csv"])
+def test_a_copy_sent_to_a_worker_and_any_threads_play_the_same_seasons(data, name):
+    games = fr.read(data / name).select(season=2019, until="2019-11-04")
+    one, three = (fr.forecast(games, sims=3_001, threads=threads) for threads in (1, 3))
+    assert one.to_polars().equals(three.to_polars())
+    assert one.swings().to_polars().equals(three.swings().to_polars())
+    copy = pickle.loads(pickle.dumps(one.simulator))
+    assert (copy.play(range(64, 96)).order == one.simulator.play(range(96)).order[2]).all()
