@@ -15,7 +15,7 @@ from .season import Season
 
 MOST_SWING_GAMES = 512
 NO_SWINGS = ("title_game", "playoff_with_title")
-# In rows of tables: a batch's stay near the processor, and a chunk takes about a tenth of a second.
+# In rows of tables: a batch's stay near the processor, and a chunk takes about a fifth of a second.
 _BATCH_ROWS, _CHUNK_ROWS = 3_000_000, 80_000_000
 # By name, counts[row, value] of seasons:
 #   each event, and "order"    [place, team]
