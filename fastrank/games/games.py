@@ -325,11 +325,15 @@ class Games(GameList):
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any result from these games should know."""
-        notes = (*self.source_notes, *self.field.notes)
-        if len(self.seasons) > 1:
-            span = f"{len(self.seasons)} seasons, {self.seasons[0]} to {self.seasons[-1]}"
-            notes += (f"The games span {span}; choose one with --season or select(season=).",)
-        return notes
+        return (*self.source_notes, *self.field.notes, *self.span_notes)
+
+    @property
+    def span_notes(self) -> tuple[str, ...]:
+        """Those of the `notes` that matter only where several seasons are taken as one."""
+        if len(self.seasons) <= 1:
+            return ()
+        span = f"{len(self.seasons)} seasons, {self.seasons[0]} to {self.seasons[-1]}"
+        return (f"The games span {span}; choose one with --season or select(season=).",)
 
     def totals(self, to_home: np.ndarray, to_away: np.ndarray) -> np.ndarray:
         """For each team, the sum over its played games of the value for its side."""

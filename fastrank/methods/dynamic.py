@@ -16,6 +16,7 @@ from fastrank.solvers.filters.calendar import ENDLESS, Calendar, listed_by_team
 from fastrank.solvers.filters.constants import OBSERVATIONS, checked, observation_of, shipped
 from fastrank.solvers.filters.fit import Task, fitted_state
 from fastrank.solvers.filters.state import MOST_COVARIED_TEAMS, State
+from fastrank.solvers.filters.tiers import opening_tiers
 
 from .contract import method
 from .dynamic_odds import DynamicOdds, Outlook, outlook_of
@@ -79,6 +80,12 @@ class DynamicRanking(EvolvingRanking[State]):
         assert isinstance(odds, DynamicOdds)
         return outlook_of(odds, self.observation)
 
+    def state_before(self, games: Games) -> State:
+        size, pooled = len(games.teams), games.field.pooled
+        timeline = self.calendar.restarted(size).through(games.played)[1]
+        tiers = opening_tiers(timeline, self.state.model.observation, size, pooled)
+        return replace(self.state, tiers=tiers).restarted(size, pooled)
+
     def require_usable(self, games: Games) -> None:
         _require_counts(games, self.state.model.observation)
 
@@ -135,6 +142,7 @@ def dynamic(
     counts are Poisson with means exp(pace +- d / 2). With wins alone, the home side wins with the
     chance Phi(d / noise). A Kalman filter takes the games in order. Every constant that is not
     given is fitted to the games, and all are in the units of the ratings unless they are shares.
+    If the first season has tiers that seldom meet, each team starts from its tier's strength.
 
     Parameters
     ----------

@@ -107,7 +107,7 @@ class EvolvingRanking(Ranking, Generic[F]):
         size, pooled = len(both.teams), both.field.pooled
         index = _numbers_in(both, self.games)
         if index is None:  # the new games changed who is an outsider, so the old ones differ
-            calendar, state = self.calendar.restarted(size), self.state.restarted(size, pooled)
+            calendar, state = self.calendar.restarted(size), self.state_before(both)
             rated = 0
         else:
             calendar = self.calendar.renumbered(index, size)
@@ -118,6 +118,10 @@ class EvolvingRanking(Ranking, Generic[F]):
             state.take(timeline)
         labels = {"method": self.method, "settings": self.settings, "rated_by": self.rated_by}
         return self.of(both, calendar, state).labelled(**labels)
+
+    def state_before(self, games: Games) -> F:
+        """The same rules before the first of these games, whose teams may be numbered anew."""
+        return self.state.restarted(len(games.teams), games.field.pooled)
 
     def require_usable(self, games: Games) -> None:
         """Raise if the method, as it is set, cannot take these games."""
@@ -168,7 +172,7 @@ class EvolvingRanking(Ranking, Generic[F]):
     @property
     def notes(self) -> tuple[str, ...]:
         # Many seasons are what these methods are for.
-        notes = [note for note in super().notes if not note.startswith("The games span ")]
+        notes = [note for note in super().notes if note not in self.games.span_notes]
         undated = np.count_nonzero(np.isnat(self.games.played.date))
         if self.calendar.round == ENDLESS:
             notes.append("The rows are undated and listed by team, so no time passes between them.")

@@ -16,6 +16,7 @@ from .calendar import part
 from .chances import three_way
 from .constants import BELIEFS
 from .state import Model, State
+from .tiers import NO_TIERS, opening_tiers
 
 # A fit looks back on this many games, or this many for each team if that is more.
 _RECENT_GAMES, _RECENT_GAMES_EACH = 30_000, 10
@@ -62,8 +63,9 @@ def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covarianc
     The fit runs the filter with variances alone, which finds nearly the same constants far sooner.
     """
     of_filter, of_odds = task.free()
+    tiers = opening_tiers(games, task.observation, size, pooled)
     if not of_filter + of_odds:
-        state = State.start(task.model({}), size, pooled, covariance)
+        state = State.start(task.model({}), size, pooled, covariance, tiers)
         state.take(games)
         return state
     older = max(len(games.home) - max(_RECENT_GAMES, _RECENT_GAMES_EACH * size), 0)
@@ -72,11 +74,14 @@ def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covarianc
     steps = np.empty(len(recent.home), STEP)
 
     def of_games(deviations: Mapping[str, float]) -> np.ndarray:
-        State.start(task.model(deviations), size, pooled, False).take(afresh, steps=steps)
+        state = State.start(
+            task.model(deviations), size, pooled, False, NO_TIERS if older else tiers
+        )
+        state.take(afresh, steps=steps)
         return _summed(steps["log_chance"], recent.weight)
 
     found = most_probable(of_games, of_filter)
-    state = State.start(task.model(found), size, pooled, covariance)
+    state = State.start(task.model(found), size, pooled, covariance, tiers)
     state.take(part(games, slice(older)))
     state.take(recent, steps=steps)
     foreseen = steps["gap"], steps["variance"], steps["pace"], ~recent.neutral

@@ -21,6 +21,7 @@ def smoothed_path(state: State, games: Timeline) -> np.ndarray:
     count = len(games.home)
     steps, path = np.empty(count, STEP), np.empty((count, 2, 2))
     moves = np.empty((count, 2, len(Move._fields)))
+    first_levels = state.teams["level"].copy()
     state.take(games, steps=steps, path=path, moves=moves)
 
     team = np.stack([games.home, games.away], axis=1).ravel()
@@ -37,6 +38,7 @@ def smoothed_path(state: State, games: Timeline) -> np.ndarray:
         (steps["curvature"] / left)[order // 2],
         pull[order // 2] * (1 - 2 * (order % 2)),
     )
+    chains.moves[chains.starts[:-1], Move._fields.index("level_shift")] += first_levels
     path = path.reshape(-1, 2).take(order, axis=0)
     apart, doubt, history = path[:, 0].copy(), path[:, 1].copy(), empty_history(len(path), _MEMORY)
     for sweeps in range(_MOST_SWEEPS):

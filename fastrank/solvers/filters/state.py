@@ -1,6 +1,6 @@
 """What the dynamic model knows after some games."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from fastrank.kernels.filters.model import GOALS, LEAGUE, TEAM, Constants, Move,
 from fastrank.kernels.filters.timeline import Timeline
 
 from .calendar import NO_PATH, PIECE_GAMES, pieces
+from .tiers import NO_TIERS
 
 MOST_COVARIED_TEAMS = 2000
 # The home edge before any game, in units of the geometric mean of the noise and the teams' spread.
@@ -35,9 +36,12 @@ class State:
     teams: np.ndarray
     leagues: np.ndarray  # one record
     whole: Covariance
+    tiers: np.ndarray  # what each team's first level adds, in units of the noise; or empty
 
     @classmethod
-    def start(cls, model: Model, size: int, pooled: bool, covariance: bool) -> Self:
+    def start(
+        cls, model: Model, size: int, pooled: bool, covariance: bool, tiers: np.ndarray = NO_TIERS
+    ) -> Self:
         league, c = np.zeros(1, LEAGUE), model.constants
         unit = np.sqrt(c.noise * np.hypot(c.level_sd, c.form_sd))
         if model.home is None:
@@ -48,7 +52,9 @@ class State:
             league["pace"], league["pace_variance"] = _PACE, _PACE_SD**2
         whole = _blank_covariance(size if covariance else 0)
         whole.upper[:1, :1] = league["home_variance"]
-        return cls(model, pooled, np.zeros(size, TEAM), league, whole)
+        teams = np.zeros(size, TEAM)
+        teams["level"][: len(tiers)] = c.noise * tiers
+        return cls(model, pooled, teams, league, whole, tiers)
 
     @property
     def covaried(self) -> bool:
@@ -82,7 +88,8 @@ class State:
             run_filter(*known, self.whole, piece, Trace(steps[span], path[span], moves[span]))
 
     def restarted(self, size: int, pooled: bool) -> Self:
-        return self.start(self.model, size, pooled, self.covaried and size <= MOST_COVARIED_TEAMS)
+        covariance = self.covaried and size <= MOST_COVARIED_TEAMS
+        return self.start(self.model, size, pooled, covariance, self.tiers)
 
     def renumbered(self, index: np.ndarray, size: int, pooled: bool) -> Self:
         """A copy with team i as team index[i] of `size`."""
@@ -92,7 +99,8 @@ class State:
         if len(whole.scale):
             old = slice(len(self.whole.scale))
             whole.upper[old, old], whole.scale[old], whole.pending[:, old] = self.whole
-        return replace(self, pooled=pooled, teams=teams, leagues=self.leagues.copy(), whole=whole)
+        tiers = np.bincount(index, self.tiers, size) if len(self.tiers) else NO_TIERS
+        return type(self)(self.model, pooled, teams, self.leagues.copy(), whole, tiers)
 
     def on(self, week: int, season: int) -> "Moment":
         """Every team in one week, which is not before any of their games."""
