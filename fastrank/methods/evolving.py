@@ -93,27 +93,36 @@ class EvolvingRanking(Ranking, Generic[F]):
             raise InputError(f"this {self.method} ranking predicts winners, but not margins")
         return float(margins[0])
 
-    def update(self, games: Games) -> Self:
+    def update(self, games: Games, *, repeats: bool = False) -> Self:
         """The ranking after these later games as well, under the same constants.
 
         Only the new games are worked through, and this ranking does not change. New teams may
-        appear.
+        appear. Games that repeat most of the last rated day, scores and all, are refused as sent
+        twice, unless `repeats` says that they were played again.
         """
         if not isinstance(games, Games):
             raise InputError(f"expected Games, from fastrank.read, not {type(games).__name__}")
         if not len(games.rows):
             return self
         both, rated = joined(self.games, games), len(self.games)
+        new = both.played.take(np.arange(rated, len(both)))
+        if not checks.flag("repeats", repeats) and (
+            count := self.calendar.resent(both.played, new)
+        ):
+            raise InputError(
+                f"the new games repeat {counted(count, 'game')} of the last {self.calendar.basis} "
+                "that was rated; leave those out, or pass repeats=True if they were played again"
+            )
         size, pooled = len(both.teams), both.field.pooled
         index = _numbers_in(both, self.games)
         if index is None:  # the new games changed who is an outsider, so the old ones differ
             calendar, state = self.calendar.restarted(size), self.state_before(both)
-            rated = 0
+            new = both.played
         else:
             calendar = self.calendar.renumbered(index, size)
             state = self.state.renumbered(index, size, pooled)
-        if len(both) > rated:
-            calendar, timeline, _ = calendar.through(both.played.take(np.arange(rated, len(both))))
+        if len(new):
+            calendar, timeline, _ = calendar.through(new)
             self.require_usable(both)
             state.take(timeline)
         labels = {"method": self.method, "settings": self.settings, "rated_by": self.rated_by}

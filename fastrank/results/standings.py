@@ -27,8 +27,8 @@ class Standings:
 
     @property
     def passed_over(self) -> np.ndarray:
-        """The places of the provisional teams, best first, and then of the inactive ones."""
-        return np.flatnonzero((self.status == _PROVISIONAL) | (self.status == _INACTIVE))
+        """The places of the provisional teams, best first."""
+        return np.flatnonzero(self.status == _PROVISIONAL)
 
     def statuses(self) -> list[str | None]:
         return [_STATUSES[status] for status in self.status.tolist()]

@@ -77,6 +77,22 @@ def test_an_update_refuses_games_that_are_not_later(method):
     assert_same(ranking.update(league("A>C", date="2020-09-19", weight=0)), ranking)
 
 
+@pytest.mark.parametrize("when", [{"date": "2020-09-05"}, {"week": 3}])
+def test_an_update_refuses_the_last_day_again(method, when):
+    text = "A>B, C>D, E>F"
+    ranking, resent = method(league(text, **when)), league(f"{text}, G>A", **when)
+    with pytest.raises(fr.InputError, match="repeat 3 games of the last"):
+        ranking.update(resent)
+    assert len(ranking.update(resent, repeats=True).games) == 7
+    assert len(ranking.update(league("A>B, D>C", **when)).games) == 5
+
+
+def test_several_seasons_need_no_note(method):
+    games = games_of(listed(1))
+    assert games.span_notes[0] in games.notes
+    assert games.span_notes[0] not in method(games).notes
+
+
 def test_dates_put_the_rows_in_order(method):
     games = games_of(listed(1))
     backwards = np.argsort(-games.rows.date.astype(int), kind="stable")
@@ -133,4 +149,4 @@ def test_a_team_that_stopped_playing_is_unranked(method):
     soon, later = (method(games_of(games[:count], False, week=range(count))) for count in (12, 60))
     assert soon.rank("Gone") == 1
     assert later.teams[-1] == "Gone" and later.to_polars()["status"][-1] == "inactive"
-    assert not any("choose one" in note for note in later.notes)
+    assert not any("left unranked" in note for note in later.notes)

@@ -1,5 +1,6 @@
 """Putting games in the order of play: by date, else by week, else as they are listed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -74,6 +75,18 @@ class Calendar:
         )
         return after, timeline, order
 
+    def resent(self, both: Rows, new: Rows) -> int:
+        """How many of the last day's or week's games come again, or 0 unless most of them do.
+
+        `both` is the rated games and the `new`. A few repeats may be rematches that ended alike.
+        """
+        if self.basis == "row" or not len(new) or self._moments(new).min() != self.moment:
+            return 0
+        again = self._of_last_moment(new)
+        last = self._of_last_moment(both) - again
+        count = (last & again).total()
+        return count if 2 * count > last.total() else 0
+
     def restarted(self, size: int) -> Self:
         """The same way of telling time, before the first game of so many teams."""
         never = np.full(size, -1, np.int32)
@@ -101,6 +114,11 @@ class Calendar:
         usual = waited / max(2 * self.games - len(self.last_week), 1)
         idle = self.week - self.last_week
         return (self.last_season < self.season) & (idle > _USUAL_WAITS * usual)
+
+    def _of_last_moment(self, rows: Rows) -> Counter[bytes]:
+        then = np.flatnonzero(self._moments(rows) == self.moment)
+        facts = rows.home, rows.away, rows.result, rows.home_score, rows.away_score
+        return Counter(map(bytes, np.nan_to_num(np.stack([fact[then] for fact in facts], axis=1))))
 
     def _moments(self, rows: Rows) -> np.ndarray:
         if self.basis == "row":
