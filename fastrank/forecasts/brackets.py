@@ -33,7 +33,7 @@ class Bracket(Table):
     def plot(self, top: int = 25) -> Figure:
         from fastrank.plots.forecasts import plot_rounds
 
-        return plot_rounds(self.title, self.frame, top)
+        return plot_rounds(self.caption, self.frame, top)
 
 
 def bracket(
@@ -138,7 +138,7 @@ def bracket(
     if start is None and not winners:
         notes.append("None of its games is played yet; those not marked postseason need start.")
     styles = dict.fromkeys(labels.values(), PERCENT)
-    return Bracket(frame_of(columns), title, tuple(notes), styles)
+    return Bracket(frame_of(columns), title, tuple(notes), styles, "The odds of each round")
 
 
 def _results(games: Games, year: int, start: checks.Day | None, draw: Draw) -> Rows:

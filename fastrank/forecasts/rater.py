@@ -9,6 +9,7 @@ from fastrank.base.errors import InputError
 from fastrank.games import Rows
 from fastrank.kernels.season.block_solvers import LEAST_SPREAD
 from fastrank.methods.contract import Method, Options
+from fastrank.methods.evolving import updater
 from fastrank.methods.registry import MethodChoice, find_method
 from fastrank.methods.terms import Terms
 from fastrank.odds.model import Odds
@@ -45,7 +46,7 @@ class Rater:
             away_outsider=later.away == pool,
             date=np.fmax(later.date, np.fmax.reduce(known.played.date)),  # a game may be overdue
         ).renumbered(season.source)
-        if update := getattr(self.ranking, "update", None):
+        if update := updater(self.ranking):
             return update(replace(known, rows=later, until=None))
         rows = known.rows.take(known.field.source_row).followed_by(later)
         return self.method.run(replace(known, rows=rows, until=None), self.options)

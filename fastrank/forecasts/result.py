@@ -113,6 +113,12 @@ class Forecast(Report):
         return tuple(sorted(names, key=late.__contains__))
 
     @property
+    def heading(self) -> str:
+        if not len(self.season.past):
+            return f"Forecast: before the {self.season.year} season"
+        return self.season.known.select(season=self.season.year or None).heading("Forecast")
+
+    @property
     def title(self) -> str:
         dates = self.season.known.played.date
         dates, rules = dates[~np.isnat(dates)], self.season.competition.name
@@ -213,4 +219,4 @@ class Forecast(Report):
         """The leading teams' odds, and the spread of their final ranks."""
         from fastrank.plots.forecasts import plot_forecast
 
-        return plot_forecast(self.title, self._table, top)
+        return plot_forecast(self.caption, self._table, top)

@@ -34,7 +34,7 @@ class Swings(Table):
     def plot(self, top: int = 15) -> Figure:
         from fastrank.plots.forecasts import plot_swings
 
-        return plot_swings(self.title, self.frame, top)
+        return plot_swings(self.caption, self.frame, top)
 
 
 def swings_table(
@@ -83,4 +83,4 @@ def swings_table(
     )
     aim = _IN_WORDS.get(event, f"the {event.replace('_', ' ')}")
     heading = f"How next week's games move {whose} odds of {aim}"
-    return Swings(table, f"{heading} ({forecast.title})", remarks + cut, _FORMATS)
+    return Swings(table, f"{heading} ({forecast.title})", remarks + cut, _FORMATS, forecast.heading)

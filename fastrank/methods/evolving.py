@@ -1,8 +1,8 @@
 """What the ratings through time share: a state that takes more games, and each team's path."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -166,14 +166,14 @@ class EvolvingRanking(Ranking, Generic[F]):
         from fastrank.plots.history import plot_history
 
         playing = [team for team in self.teams[:_PLOTTED_TEAMS] if team in self.games.teams]
-        return plot_history(self.title, self.history(*(teams or playing), smoothed=smoothed))
+        return plot_history(self.caption, self.history(*(teams or playing), smoothed=smoothed))
 
     def plot(self, top: int = 25) -> Figure:
         """The leading teams' ratings, with one deviation each way where the method has them."""
         from fastrank.plots.ratings import plot_ratings
 
         bars = None if self.deviations is None else self.sd
-        return plot_ratings(self.title, self.labels(top), self.ratings, bars)
+        return plot_ratings(self.caption, self.labels(top), self.ratings, bars)
 
     def columns(self) -> Mapping[str, np.ndarray]:
         return {**({} if self.deviations is None else {"sd": self.sd}), **super().columns()}
@@ -222,3 +222,10 @@ def _numbers_in(both: Games, old: Games) -> np.ndarray | None:
     in_pool = both.field.pooled & (index == len(both.teams) - 1)
     same_pool = in_pool.sum() == in_pool[-1] == old.field.pooled
     return index if same and same_pool and np.bincount(index).max() == 1 else None
+
+
+def updater(ranking: Ranking | None) -> Callable[[Games], Ranking] | None:
+    """A ranking's `update`, if it has one, for games that are known to be new."""
+    if isinstance(ranking, EvolvingRanking):
+        return partial(ranking.update, repeats=True)
+    return getattr(ranking, "update", None)

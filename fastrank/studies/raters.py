@@ -8,6 +8,7 @@ import numpy as np
 from fastrank.base.errors import FastrankError, InputError
 from fastrank.games import Games
 from fastrank.games.seasons import calendar_weeks
+from fastrank.methods.evolving import updater
 from fastrank.odds.model import Odds
 from fastrank.results.ranking import Ranking
 
@@ -98,7 +99,7 @@ class Carrier(Rater):
         self._ranking: Ranking | None = None
 
     def ranking(self, fold: Fold) -> Ranking | None:
-        update = getattr(self._ranking, "update", None)
+        update = updater(self._ranking)
         if update is None and fold.known is self._known:
             return self._ranking
         self._known, past, seen = fold.known, self._past, fold.seen_among(self._past.rows)
