@@ -1,6 +1,30 @@
 site_name: fastrank
 theme: readthedocs
 strict: true
+nav:
+  - index.md
+  - tutorial.md
+  - Games:
+      - games.md
+      - files.md
+  - Ranking:
+      - methods.md
+      - ratings-through-time.md
+      - walkers.md
+      - bayes.md
+      - bcs.md
+      - sweeps.md
+      - intervals.md
+  - Predicting:
+      - predicting.md
+      - forecasts.md
+      - competitions.md
+      - brackets.md
+      - forecast-models.md
+      - studies.md
+  - reference.md
+  - benchmarks.md
+  - architecture.md
 validation:
   omitted_files: warn
   anchors: warn

@@ -12,7 +12,7 @@ import numpy as np
 
 import fastrank as fr
 from fastrank.games import Games, Rows, Stage
-from fastrank.methods.cwr import Constants
+from fastrank.methods.cwr import CwrConstants
 
 LRMC_SEASONS = range(1983, 2002)  # before the bowls that the methods are checked on
 CWR_SEASONS = range(1999, 2004)  # as Fainmesser, Fershtman and Gandal did
@@ -45,12 +45,12 @@ def fit_lrmc_variants(folder: Path) -> dict[str, dict[str, float]]:
     return {name: fr.fit_lrmc(games, method=name).options for name in ("mlrmc", "ln_mlrmc")}
 
 
-def fit_cwr(folder: Path, home_weights: tuple[float, ...]) -> tuple[float, Constants]:
+def fit_cwr(folder: Path, home_weights: tuple[float, ...]) -> tuple[float, CwrConstants]:
     """The least log loss on the bowls, among constants whose gamma exceeds every rating."""
     seasons = [(games.select(postseason=False), games) for games in read(folder, CWR_SEASONS)]
     bowls = [games.played.take(games.played.stage == Stage.POSTSEASON) for _, games in seasons]
 
-    def loss(constants: Constants) -> float:
+    def loss(constants: CwrConstants) -> float:
         losses = []
         for (regular, whole), rows in zip(seasons, bowls, strict=True):
             ranking = fr.cwr(regular, **constants._asdict())
@@ -62,7 +62,7 @@ def fit_cwr(folder: Path, home_weights: tuple[float, ...]) -> tuple[float, Const
         return float((every.sum() + doubt) / len(every))
 
     grid = itertools.product(LOSS_WEIGHTS, GAMMAS, home_weights, home_weights)
-    return min((loss(constants), constants) for constants in itertools.starmap(Constants, grid))
+    return min((loss(constants), constants) for constants in itertools.starmap(CwrConstants, grid))
 
 
 def fit_ridge(folder: Path) -> tuple[float, float]:

@@ -19,7 +19,7 @@ _SLOWEST_MODE, _LEAST_BALANCE, _MOST_DAMPING = 0.998, 0.1, 0.96
 _SMALL_LEAGUE, _FEW_GAMES_EACH = 16, 3.3
 
 
-class Weights(NamedTuple):
+class GameWeights(NamedTuple):
     """All are measured from title games a week after the last game, so none changes later."""
 
     past: np.ndarray
@@ -32,10 +32,10 @@ def term_table(terms: Terms, rows: Rows) -> np.ndarray:
     return np.stack([np.broadcast_to(term, len(rows)) for term in table], 1, dtype=float)
 
 
-def weights_of(season: Season, half_life: float | None) -> Weights:
+def weights_of(season: Season, half_life: float | None) -> GameWeights:
     past, future = season.past, season.future
     if half_life is None:
-        return Weights(past.weight, future.weight.copy(), np.ones(season.weeks + 2))
+        return GameWeights(past.weight, future.weight.copy(), np.ones(season.weeks + 2))
     days = np.concatenate([past.date, future.date]).astype(float)
     age = days.max() + 7 - days
     then, later = np.split(0.5 ** (age / half_life), [len(past)])
@@ -44,10 +44,10 @@ def weights_of(season: Season, half_life: float | None) -> Weights:
         *(later[season.future_week == w].max() for w in range(season.weeks)),
         1.0,
     ]
-    return Weights(past.weight * then, future.weight * later, np.maximum.accumulate(newest))
+    return GameWeights(past.weight * then, future.weight * later, np.maximum.accumulate(newest))
 
 
-def network_of(rater: Rater, terms: Terms, weights: Weights, outcomes: np.ndarray) -> Network:
+def network_of(rater: Rater, terms: Terms, weights: GameWeights, outcomes: np.ndarray) -> Network:
     """`outcomes` holds the terms of every result that a game to come can have."""
     season = rater.season
     past, future, size = season.past, season.future, len(season.teams)
@@ -88,7 +88,7 @@ def _balance(terms: Terms, outcomes: np.ndarray) -> float:
     return float(np.mean(4 * there * back / (there + back) ** 2))
 
 
-def _by_stage(rater: Rater, terms: Terms, weights: Weights, balance: float) -> dict[str, Any]:
+def _by_stage(rater: Rater, terms: Terms, weights: GameWeights, balance: float) -> dict[str, Any]:
     """The fields of `Network` that change from week to week."""
     season, belief = rater.season, terms.belief
     rows, size, stages = season.rows, len(season.teams), season.weeks + 2

@@ -1,7 +1,6 @@
 """`Games`: results, and the selection that is made from them."""
 
 import dataclasses
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,21 +12,22 @@ from fastrank.base import checks
 from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Frame, PandasFrame, as_pandas, frame_of
-from fastrank.base.names import Directory, Name, name_key
-from fastrank.base.wording import counted, some
+from fastrank.base.names import Directory, Name
+from fastrank.base.wording import counted
 
+from . import selection
 from .build import Where, checked_rows
 from .field import Field, recency, repeats, settle_field
 from .flip import flipped
 from .listing import GameList, game_columns, require_all
-from .rows import Rows, Stage
-from .seasons import calendar_weeks, chosen_seasons
+from .rows import Rows
+from .seasons import seasons_of
+from .selection import Members
 from .sequences import PerGame, row_number, rows_from_matrix, rows_from_results
 
 _POOLED_GAME = 0.4
 _LEAST_LEAGUE, _EARLY_GAMES = 8, 5
 OUTSIDER_POLICIES = ("pool", "drop", "keep")
-Members = Iterable[Name] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,21 +171,18 @@ class Games(GameList):
         """
         games = self
         if season is not None:
-            games = games._in_seasons(season)
+            games = selection.in_seasons(games, season)
         if not checks.flag("postseason", postseason):
-            games = games._regular_season()
+            games = selection.regular_season(games)
         if until is not None:
-            last = checks.day("until", until)
-            games.require_dates("until")
-            games = replace(games, until=last if self.until is None else min(last, self.until))
+            games = selection.through_day(games, checks.day("until", until))
         if week is not None:
-            games = games._through_week(checks.whole("week", week, 0, 9999))
+            week, last = checks.whole("week", week, 0, 9999), max(games.seasons, default=0)
+            games = selection.through_week(games, week, last)
         if since is not None:  # after `week`, which may count from the first game
-            games.require_dates("since")
-            kept = ~(games.rows.date < checks.day("since", since))
-            games = replace(games, rows=games.rows.take(kept))
+            games = selection.since_day(games, checks.day("since", since))
         if members is not None:
-            games = games._with_members(members)
+            games = selection.with_members(games, members)
         if outsiders is not None:
             games = replace(
                 games, outsiders=checks.choice("outsiders", outsiders, OUTSIDER_POLICIES)
@@ -279,7 +276,7 @@ class Games(GameList):
     @cached_property
     def seasons(self) -> tuple[int, ...]:
         """The seasons of the played games."""
-        return _seasons_of(self.played)
+        return seasons_of(self.played)
 
     @cached_property
     def groups(self) -> np.ndarray:
@@ -391,72 +388,6 @@ class Games(GameList):
     def require_scores(self, purpose: str) -> None:
         require_all(np.isnan(self.played.margin), self.played, self.teams, purpose, "scores")
 
-    def _in_seasons(self, season: int | Iterable[int]) -> "Games":
-        present = _seasons_of(self.rows)
-        if not present:
-            if self.undated:
-                raise InputError(f"choosing a season needs dates, but {self.undated}")
-            raise InputError("these games have no seasons or dates to choose a season by")
-        wanted = chosen_seasons("season", season, present)
-        return replace(self, rows=self.rows.take(np.isin(self.rows.season, wanted)))
-
-    def _through_week(self, week: int) -> "Games":
-        rows = self.rows
-        latest = rows.season == max(self.seasons, default=0)
-        number = rows.week
-        if (number[latest] < 0).any():
-            self.require_dates("week, where the games have no column of weeks,")
-            calendar = calendar_weeks(rows.date)
-            number = calendar - calendar[latest & ~np.isnat(rows.date)].min() + 1
-        weeks = number[latest & (number >= 0)]
-        if not weeks.min() <= week <= weeks.max():
-            span = f"{weeks.min()} to {weeks.max()}"
-            raise InputError(f"the last season has no week {week}; its weeks are {span}")
-        chosen = latest & (number == weeks[weeks <= week].max())  # a league may rest for a week
-        if np.isnat(days := np.sort(rows.date[chosen])).any():
-            return replace(self, rows=rows.unplayed(latest & (number > week)))
-        # A postponed game keeps its week's number, and must not take the weeks between with it.
-        usual = calendar_weeks(days) <= calendar_weeks(days)[len(days) * 3 // 4]
-        return self.select(until=days[usual][-1])
-
-    def _regular_season(self) -> "Games":
-        regular = self.rows.stage != Stage.POSTSEASON
-        note = () if not regular.all() else ("No game is marked as postseason; none was left out.",)
-        return replace(self, rows=self.rows.take(regular), source_notes=self.source_notes + note)
-
-    def _with_members(self, members: Members) -> "Games":
-        sources = self.sources
-        if isinstance(members, str | os.PathLike):
-            from fastrank.sources.side_tables import read_members
-
-            sources += (os.path.expanduser(members),)
-            members = read_members(members)
-        if not isinstance(members, Iterable):
-            raise InputError(f"members must be names or a file of names, not {members!r}")
-        asked = {name_key(name): name for name in members}.values()
-        absent = tuple(name for name in asked if self.listing.get(name) is None)
-        if len(absent) == len(asked):
-            raise InputError(f"no member has a game; the teams are {some(self.names)}")
-        # A misspelt member would otherwise be pooled with the outsiders unnoticed.
-        notes = tuple(
-            f"Member {name!r} is not in the games{checks.suggestion(name, self.names) or '.'}"
-            for name in absent[:5]
-        )
-        names = self.names + absent
-        listed = tuple(map(Directory(names, self.aliases).__getitem__, asked))
-        outsider = np.ones(len(names), bool)
-        outsider[list(listed)] = False
-        home, away = outsider[self.rows.home], outsider[self.rows.away]
-        return replace(
-            self,
-            names=names,
-            rows=replace(self.rows, home_outsider=home, away_outsider=away),
-            membership_known=True,
-            listed=listed,
-            source_notes=self.source_notes + notes,
-            sources=sources,
-        )
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Resampled(Games):
@@ -465,10 +396,6 @@ class _Resampled(Games):
     @cached_property
     def field(self) -> Field:
         return self.settled if self.settled.played is self.rows else settle_field(self)
-
-
-def _seasons_of(rows: Rows) -> tuple[int, ...]:
-    return tuple(season for season in np.unique(rows.season).tolist() if season)
 
 
 def build_games(spellings: Sequence[Name], rows: Rows, where: Where, **about: Any) -> Games:

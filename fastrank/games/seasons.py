@@ -108,3 +108,7 @@ def _labels(days: np.ndarray, games: np.ndarray, starts: np.ndarray) -> np.ndarr
 
 def _years(days: np.ndarray) -> np.ndarray:
     return np.asarray(days).astype("M8[D]").astype("M8[Y]").astype(np.int64) + 1970
+
+
+def seasons_of(rows: Rows) -> tuple[int, ...]:
+    return tuple(season for season in np.unique(rows.season).tolist() if season)

@@ -19,7 +19,7 @@ from .contract import method
 from .terms import Terms
 
 
-class Constants(NamedTuple):
+class CwrConstants(NamedTuple):
     b: float  # what losses count for, against wins
     gamma: float  # in units of the mean rating, 1/teams
     home_win: float
@@ -28,11 +28,11 @@ class Constants(NamedTuple):
 
 # From scripts/fit_defaults.py, on the bowls of 1999-2003.
 VARIANTS = {
-    "wins": Constants(0.0, 0.0, 1.0, 1.0),
-    "losses": Constants(1.0, 3.5, 1.0, 1.0),
-    "full": Constants(1.0, 6.0, 1.0, 1.5),
+    "wins": CwrConstants(0.0, 0.0, 1.0, 1.0),
+    "losses": CwrConstants(1.0, 3.5, 1.0, 1.0),
+    "full": CwrConstants(1.0, 6.0, 1.0, 1.5),
 }
-_OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": Constants._fields}
+_OPTIONS = {"wins": (), "losses": ("b", "gamma"), "full": CwrConstants._fields}
 # With b = 0, results with no circle of wins have no consistent ratings at all. So where circles
 # are scarce, a win counts as if the loser had this much more, in units of the mean rating.
 LEAST_WIN = 1e-4
@@ -136,7 +136,7 @@ def _uneven_note(games: Games) -> tuple[str, ...]:
     )
 
 
-def cwr_terms(rows: Rows, constants: Constants) -> tuple[np.ndarray, ...]:
+def cwr_terms(rows: Rows, constants: CwrConstants) -> tuple[np.ndarray, ...]:
     """What each game adds to the home and away team's u: factors on the other's z, then offsets.
 
     z is scaled to a mean of 1 here.
@@ -151,7 +151,7 @@ def cwr_terms(rows: Rows, constants: Constants) -> tuple[np.ndarray, ...]:
     return home_wins + home_losses, lost + away_losses, *offsets
 
 
-def cwr_constants(variant: str = "full", **given: float | None) -> Constants:
+def cwr_constants(variant: str = "full", **given: float | None) -> CwrConstants:
     """A variant's fitted constants, with those that are given in their place."""
     constants = VARIANTS[checks.choice("variant", variant, VARIANTS)]
     for name, value in given.items():

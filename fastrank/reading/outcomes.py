@@ -13,7 +13,7 @@ from .scores import Scores, is_written_backwards, read_scores
 from .sheets import Arrays, Sheet
 from .statements import ANY, FIRST, SECOND, TIE, Statement, mirrored, read_statement
 from .unplayed import false_ties, states
-from .values import State
+from .values import GameStatus
 
 _NAMING = ("winner", "result", "won1", "loser", "won2")
 _OF_THE_LOSER = ("loser", "won2", "forfeit")
@@ -37,11 +37,11 @@ def read_outcome(sheet: Sheet, circumstances: Arrays) -> Arrays:
     elif result is None:
         result = np.full(len(sheet), np.nan)
     if sheet.sides == BY_WINNER:
-        result[np.isnan(result) & ((scores is None) | (state == State.AWARDED))] = 1
+        result[np.isnan(result) & ((scores is None) | (state == GameStatus.AWARDED))] = 1
 
     unplayed = _stopped(sheet, state, result) | sheet.called_off
     if scores is not None and not sheet.layout.knows_called_off:
-        vouched = stated | (state == State.PLAYED)
+        vouched = stated | (state == GameStatus.PLAYED)
         unplayed |= false_ties(
             sheet, scores, (result == 0.5) & np.logical_not(unplayed), vouched, circumstances
         )
@@ -91,7 +91,7 @@ def _statements(sheet: Sheet, result: np.ndarray | None, state: np.ndarray) -> l
             found.append(Statement(role, np.where(flags, outcome, ANY), np.zeros_like(flags)))
     if not found:
         return found
-    decided = (state > State.PLAYED) | (result is not None) | (sheet.sides == BY_WINNER)
+    decided = (state > GameStatus.PLAYED) | (result is not None) | (sheet.sides == BY_WINNER)
     for statement in found:
         decided = decided | (statement.possible != ANY)
     for role, _, unread in found:
@@ -187,18 +187,20 @@ def _stopped(sheet: Sheet, state: np.ndarray, result: np.ndarray) -> np.ndarray 
     if sheet.sides == BY_WINNER and (lost := result == 0).any():
         advice = "map the two names as team1 and team2 instead"
         sheet.refuse(lost, lambda _: f"the row says that its winner lost; {advice}")
-    if state.max() <= State.PLAYED:
+    if state.max() <= GameStatus.PLAYED:
         return False
     decided = np.abs(result - 0.5) == 0.5
     if "status" in sheet and sheet.sides != BY_WINNER:
         status, advice = sheet.columns["status"], sheet.how_to_ignore("status")
-        early = status.map(lambda t: not is_missing(t) and values.state(t) == State.NOT_STARTED)
+        early = status.map(
+            lambda t: not is_missing(t) and values.state(t) == GameStatus.NOT_STARTED
+        )
         sheet.refuse(
             early & decided,
             lambda i: f"{sheet.header('status')} is {status[i]!r}, yet it has a winner; {advice}",
         )
-    unknown = (state == State.AWARDED) & ~decided
+    unknown = (state == GameStatus.AWARDED) & ~decided
     sheet.note_rows(unknown, "a forfeit with no winner is taken as unplayed")
-    cut = (state == State.STOPPED) & decided
+    cut = (state == GameStatus.STOPPED) & decided
     sheet.note_rows(cut, "an unfinished game is unplayed, whatever its score")
-    return (state > State.AWARDED) | unknown
+    return (state > GameStatus.AWARDED) | unknown

@@ -12,9 +12,10 @@ from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
 from fastrank.base.wording import counted
 from fastrank.games import Games
-from fastrank.games.games import Members, build_games
+from fastrank.games.games import build_games
 from fastrank.games.rows import Rows
 from fastrank.games.seasons import infer_seasons
+from fastrank.games.selection import Members
 from fastrank.sources import TableSource
 from fastrank.sources.columns import is_missing
 from fastrank.sources.raw_tables import is_frame, open_table

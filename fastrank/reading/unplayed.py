@@ -9,7 +9,7 @@ from fastrank.sources.columns import is_missing
 from . import values
 from .scores import Scores
 from .sheets import Arrays, Sheet
-from .values import State
+from .values import GameStatus
 
 _UNLIKELY = 0.01
 _SOCCER_TOTAL = 2.6  # points in a game, for a file that has no results to go by
@@ -26,14 +26,16 @@ def states(sheet: Sheet) -> np.ndarray:
             told = sheet.columns[role].map(values.state, np.int8) * ~_is_a_team(sheet, role)
             if role != "score":  # V is versus in a score, and elsewhere the visitor
                 told *= ~sheet.test(role, lambda text: text.lower() == "v")
-            state = np.maximum(state, told * (told > State.PLAYED))
+            state = np.maximum(state, told * (told > GameStatus.PLAYED))
     if "status" in sheet:
         state = np.maximum(state, _status(sheet))
     if "completed" in sheet:
         over = sheet.flags("completed", -1)
-        state = np.maximum(state, np.array([State.UNSAID, State.STOPPED, State.PLAYED])[over + 1])
+        state = np.maximum(
+            state, np.array([GameStatus.UNSAID, GameStatus.STOPPED, GameStatus.PLAYED])[over + 1]
+        )
     if "forfeit" in sheet:
-        state[sheet.test("forfeit", values.is_marked)] = State.AWARDED
+        state[sheet.test("forfeit", values.is_marked)] = GameStatus.AWARDED
     return state
 
 
@@ -48,10 +50,10 @@ def _status(sheet: Sheet) -> np.ndarray:
     column, header = sheet.columns["status"], sheet.header("status")
     said = values.state(header)
     if said and values.are_flags(column.texts):  # under a header such as Played or Cancelled
-        otherwise = State.STOPPED if said == State.PLAYED else State.UNSAID
+        otherwise = GameStatus.STOPPED if said == GameStatus.PLAYED else GameStatus.UNSAID
         return np.where(sheet.flags("status"), said, otherwise)
     state = column.map(values.state, np.int8)
-    unread = (state == State.UNSAID) & ~column.map(is_missing)
+    unread = (state == GameStatus.UNSAID) & ~column.map(is_missing)
     sheet.note_rows(unread, f"left out {header} where it is unclear, as", "status")
     return state
 
@@ -79,7 +81,7 @@ def false_ties(
     found |= (no_ties | sheet.test("notes", values.is_irregular)[void]) & ~vouched[void]
     if (
         "status" in sheet
-        and sheet.test("status", lambda t: values.state(t) == State.PLAYED)[real].all()
+        and sheet.test("status", lambda t: values.state(t) == GameStatus.PLAYED)[real].all()
     ):
         found |= ~vouched[void] & (played > 0)  # every other result is called final
     # The chance of 0-0: its share so far, or else a generous one for this much scoring.

@@ -15,7 +15,7 @@ VENUES |= dict.fromkeys(["neutral", "n", "0"], 0)
 VENUES |= dict.fromkeys(["away", "a", "road", "visitor", "@", "at", "-1"], -1)
 
 
-class State:
+class GameStatus:
     """How far a game got. Where cells differ, the later one here holds.
 
     Plain integers, since NumPy would widen an array to compare it with an enum.
@@ -30,18 +30,18 @@ class State:
 
 # Words that may stand anywhere in a cell, and codes that must fill it.
 _STATES = {
-    State.AWARDED: ("forfeit\\w*|walk ?over|awarded|default(?:ed)?", "w/?o|ff|def|awd"),
-    State.STOPPED: (
+    GameStatus.AWARDED: ("forfeit\\w*|walk ?over|awarded|default(?:ed)?", "w/?o|ff|def|awd"),
+    GameStatus.STOPPED: (
         "cancell?ed|called off|abandoned|suspended|interrupted|void(?:ed)?|annulled|in ?progress"
         "|in play|half ?time|no (?:result|contest|game)|rain(?:ed)? ?out|incomplete|unfinished"
         "|not (?:finished|completed?|final)",
         r"canc?|abd|susp|live|ht|[12]h|nr|n/r|nc|paused|delayed|skip(?:ped)?|\*",
     ),
-    State.NOT_STARTED: (
+    GameStatus.NOT_STARTED: (
         "postponed|scheduled|upcoming|unplayed|not (?:yet )?(?:started|played)|to be played",
         r"ppd|pp?|p-p|pst|ns|tbd|tba|pre|pre-?game|preview|pending|timed|fut|future|fixture|vs?",
     ),
-    State.PLAYED: (
+    GameStatus.PLAYED: (
         "final|finished|completed?|played|full ?time|ended",
         r"f|ft|aet|pen|f/\d?(?:ot|so)|done|closed|official|post|off",
     ),
@@ -104,7 +104,7 @@ def score(text: str) -> float:
     """One side's score. 1 (4) is 1, and words such as "postponed" are no score."""
     if text.isdecimal():
         return float(text)
-    return math.nan if state(text) > State.AWARDED else number(_ASIDE.sub("", text[:80]))
+    return math.nan if state(text) > GameStatus.AWARDED else number(_ASIDE.sub("", text[:80]))
 
 
 def scores_in(text: str) -> list[tuple[float, float]]:
@@ -120,12 +120,12 @@ def state(text: str) -> int:
     words = text.lower().replace("_", " ")
     parts = (words.partition("(")[0].strip(), words) if "postponed" in words else (words,)
     found = (its for part in parts for its, known in _STATE_PATTERNS.items() if known.search(part))
-    return next(found, State.UNSAID)
+    return next(found, GameStatus.UNSAID)
 
 
 def is_irregular(text: str) -> bool:
     """Whether a cell says that its game was forfeited, stopped or not begun."""
-    return state(text) > State.PLAYED
+    return state(text) > GameStatus.PLAYED
 
 
 def has_no_result(text: str) -> bool:

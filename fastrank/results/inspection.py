@@ -12,8 +12,8 @@ import polars as pl
 
 from fastrank.base.wording import counted, printable, some
 from fastrank.games import Games
-from fastrank.games.games import Members
 from fastrank.games.rows import Stage
+from fastrank.games.selection import Members
 from fastrank.reading.places import ColumnMap
 from fastrank.reading.reader import Reading, read_in_full
 from fastrank.reading.sheets import Sheet

@@ -26,8 +26,10 @@ _OPENING_DAY = Games.from_results(
 )
 
 
-def rater_of(candidate: Candidate, trial: Trial) -> "Rater":
-    return Rater(candidate, trial) if trial.past is None else Carrier(candidate, trial, trial.past)
+def rater_of(candidate: Candidate, trial: Trial) -> "FoldRater":
+    return (
+        FoldRater(candidate, trial) if trial.past is None else Carrier(candidate, trial, trial.past)
+    )
 
 
 def outlook(odds: Odds, games: Games, which: np.ndarray) -> Outlook:
@@ -49,7 +51,7 @@ def opening_odds(trial: Trial, odds: Odds | None = None) -> Odds:
     return replace(odds, close_draws=trial.draw_share, blind_draws=0.0)
 
 
-class Rater:
+class FoldRater:
     """Rates the known games of one season from scratch."""
 
     def __init__(self, candidate: Candidate, trial: Trial) -> None:
@@ -83,7 +85,7 @@ class Rater:
             raise InputError(f"{self.candidate.entrant} failed: {error}") from None
 
 
-class Carrier(Rater):
+class Carrier(FoldRater):
     """Rates the earlier seasons too. A ranking that has `update` is given only the new games.
 
     That keeps its constants, so the method is called afresh when the season starts, and whenever

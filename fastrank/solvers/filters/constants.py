@@ -21,7 +21,7 @@ _FARTHEST = 8.0  # that a fit moves a logarithm, which keeps the variances withi
 _MOST_GOALS, _LEAST_DISPERSION, _MOST_GOAL_VARIANCE = 7.5, 0.4, 10.0
 
 
-class Belief(NamedTuple):
+class Hyperprior(NamedTuple):
     """A constant is normal, on the scale that its range calls for, around its shipped value."""
 
     range: Literal["positive", "share", "any"]
@@ -38,27 +38,27 @@ class Belief(NamedTuple):
 
 
 BELIEFS = {
-    "noise": Belief("positive", 0.5),
-    "level_sd": Belief("positive", 1.0, in_noise=True),
-    "level_drift": Belief("positive", 1.0, in_noise=True),
-    "level_carry": Belief("share", 1.5),
-    "form_sd": Belief("positive", 1.0, in_noise=True),
-    "form_half_life": Belief("positive", 1.0),
-    "form_carry": Belief("share", 1.5),
-    "home_drift": Belief("positive", 0.5, in_noise=True),
-    "newcomer": Belief("any", 0.5, in_noise=True),
-    "newcomer_sd": Belief("positive", 1.0, in_noise=True),
-    "matching": Belief("share", 1.0),
-    "growth": Belief("any", 0.3, in_noise=True),
-    "absence": Belief("positive", 1.5, in_noise=True),
-    "comeback": Belief("share", 1.5),
-    "outsider_noise": Belief("positive", 0.5, in_noise=True),
-    "rout": Belief("positive", 0.0),
-    "pace_sd": Belief("positive", 1.0),
-    "pace_half_life": Belief("positive", 1.0),
-    "draw": Belief("positive", 1.0),
-    "sharpness": Belief("positive", 0.1),
-    "home_bonus": Belief("any", 0.03, in_noise=True),
+    "noise": Hyperprior("positive", 0.5),
+    "level_sd": Hyperprior("positive", 1.0, in_noise=True),
+    "level_drift": Hyperprior("positive", 1.0, in_noise=True),
+    "level_carry": Hyperprior("share", 1.5),
+    "form_sd": Hyperprior("positive", 1.0, in_noise=True),
+    "form_half_life": Hyperprior("positive", 1.0),
+    "form_carry": Hyperprior("share", 1.5),
+    "home_drift": Hyperprior("positive", 0.5, in_noise=True),
+    "newcomer": Hyperprior("any", 0.5, in_noise=True),
+    "newcomer_sd": Hyperprior("positive", 1.0, in_noise=True),
+    "matching": Hyperprior("share", 1.0),
+    "growth": Hyperprior("any", 0.3, in_noise=True),
+    "absence": Hyperprior("positive", 1.5, in_noise=True),
+    "comeback": Hyperprior("share", 1.5),
+    "outsider_noise": Hyperprior("positive", 0.5, in_noise=True),
+    "rout": Hyperprior("positive", 0.0),
+    "pace_sd": Hyperprior("positive", 1.0),
+    "pace_half_life": Hyperprior("positive", 1.0),
+    "draw": Hyperprior("positive", 1.0),
+    "sharpness": Hyperprior("positive", 0.1),
+    "home_bonus": Hyperprior("any", 0.03, in_noise=True),
 }
 
 
