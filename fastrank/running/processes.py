@@ -42,11 +42,12 @@ def run_python_chunks(
 
     This process takes chunks from the start, and each worker once it has run `warm_up`, so no run
     waits for a worker to load. `fresh` starts new workers, since old ones remember a user's modules
-    as they once were.
+    as they once were. Chunks that make no calls are all kernels, and run on threads.
     """
     count = thread_count(threads)
     # A worker of the user's own pool has its share of the cores, and may not have children.
-    if client is not None or count == 1 or multiprocessing.parent_process() is not None:
+    is_worker = multiprocessing.parent_process() is not None
+    if not calls or client is not None or count == 1 or is_worker:
         yield from run_chunks(work, shared, chunks, threads=threads, client=client)
     elif calls < (_CALLS_TO_REPAY_FRESH if fresh else _CALLS_TO_REPAY):
         yield from run_chunks(work, shared, chunks, threads=1)

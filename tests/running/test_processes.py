@@ -3,9 +3,12 @@
 import signal
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
+
+from fastrank.running.processes import run_python_chunks
 
 BUSY = """
 import os, time
@@ -62,3 +65,11 @@ assert len(list(run(None, 5, warm_up=functools.partial(time.sleep, 1000)))) == 5
 def test_the_caller_shares_the_chunks_and_never_waits_for_a_worker_to_load():
     done = subprocess.run([sys.executable, "-c", SHARED], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_chunks_that_call_no_method_run_side_by_side():
+    def meet(barrier, _):
+        return barrier.wait(timeout=20)
+
+    options = {"calls": 0, "fresh": False, "threads": 2, "client": None}
+    assert sorted(run_python_chunks(meet, threading.Barrier(2), range(2), **options)) == [0, 1]
