@@ -1,5 +1,6 @@
 """`bench`: the public call."""
 
+import functools
 import importlib.util
 from collections.abc import Iterable
 from typing import Any
@@ -12,6 +13,7 @@ from fastrank.games import Games
 from fastrank.games.synthetic import synthetic
 from fastrank.methods.contract import require_games
 from fastrank.running.chunks import thread_count
+from fastrank.running.compiling import compiling_ahead
 from fastrank.running.progress import progress_bar
 
 from .jobs import JOBS, Job
@@ -77,6 +79,7 @@ def bench(
     runs = [(name, league) for name in names for league in _leagues(JOBS[name], games, teams)]
     timings: list[Timing] = []
     remarks: list[str] = []
+    _compile(names, counts[-1])
     with progress_bar("Measuring", len(runs), progress) as advance:
         for name, league in runs:
             job, place = JOBS[name], f"{name} on {len(league.teams):,} teams"
@@ -98,6 +101,18 @@ def bench(
         raise InputError(" ".join(remarks))
     used = dict.fromkeys(timing.peer for timing in timings if timing.peer)
     return Benchmark(tuple(timings), machine(*used), tuple(remarks))
+
+
+def _compile(names: list[str], threads: int) -> None:
+    """On every core, and before any timing, which other processes would disturb."""
+    calls = [functools.partial(_rehearse, name) for name in names]
+    with compiling_ahead(calls[1:], threads):
+        for call in calls:
+            call()
+
+
+def _rehearse(name: str) -> None:
+    JOBS[name].prepare(synthetic(32), 1, 0.1).ours()
 
 
 def _listed(name: str, given: Any, default: Iterable[Any]) -> list[Any]:

@@ -1,6 +1,5 @@
 """What every command shares: the app, groups of options, and standard error."""
 
-import contextlib
 import dataclasses
 import functools
 import inspect
@@ -14,6 +13,8 @@ import typer
 import fastrank
 from fastrank.base.errors import InputError
 from fastrank.base.wording import printable
+
+_COMPILING = "Compiling kernels for this machine; later runs reuse them."
 
 app = typer.Typer(
     help="Rank teams from game results, forecast seasons and backtest methods.",
@@ -64,32 +65,17 @@ def command(function: Callable[..., None]) -> None:
 
     @functools.wraps(function)
     def run(**values: Any) -> None:
+        from fastrank.running.compiling import on_first_compilation
+
         for name, group in groups.items():
             values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
-        with _announcing_compilation():
+        with on_first_compilation(functools.partial(tell, _COMPILING)):
             function(**values)
 
     flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
     run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     app.command()(run)
-
-
-def _announcing_compilation() -> contextlib.AbstractContextManager[Any]:
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        told = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.told:
-                self.told = True
-                tell("Compiling kernels for this machine; later runs reuse them.")
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    return event.install_listener("numba:compile", Announcer())
 
 
 def tell(message: str) -> None:

@@ -14,10 +14,11 @@ from fastrank.base.frames import Figure, Frame, frame_of, team_column
 from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.contract import Method, Options, require_games
-from fastrank.methods.registry import Methods, listed_methods, share_options
+from fastrank.methods.registry import Methods, listed_methods, rehearsals, share_options
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report, Table
 from fastrank.results.standings import contradicted, teams_around
+from fastrank.running.compiling import compiling_ahead
 
 _BY_RESULTS = ("dynamic", "random_walk", "colley", "bradley_terry", "pagerank")
 _USUAL = (*_BY_RESULTS, "least_squares", "keener", "lrmc")
@@ -184,10 +185,11 @@ def compare(
     shares = dict(
         zip(unrated, share_options([*unrated.values()], options, [*unrated]), strict=True)
     )
-    rankings = {
-        label: it if isinstance(it, Ranking) else it.run(games, {**shares[label], **own})
-        for label, (_, it, own) in chosen.items()
-    }
+    with compiling_ahead(rehearsals(unrated.values())):
+        rankings = {
+            label: it if isinstance(it, Ranking) else it.run(games, {**shares[label], **own})
+            for label, (_, it, own) in chosen.items()
+        }
     ranks = np.stack([_ranks_by_node(games, *pair) for pair in rankings.items()], axis=1)
     nodes = np.flatnonzero(ranks.all(axis=1))
     if not len(nodes):

@@ -7,10 +7,12 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
+from fastrank.games.synthetic import synthetic
 from fastrank.methods.contract import Options, require_games
 from fastrank.methods.dynamic import dynamic
 from fastrank.methods.registry import MethodChoice
 from fastrank.running.chunks import Cluster
+from fastrank.running.compiling import compiling_ahead
 from fastrank.sources.types import TableSource
 
 from .committee import Committee
@@ -103,16 +105,22 @@ def forecast(
     season = split_season(games.select(until=until), teams, competition)
     knockout = choose_knockout(playoff, season, strict=competition is not None)
     fixed, said = fixed_results(fix, season)
-    rater = choose_rater(season, dynamic if method is None else method, options)
-    player = (DrawnStrengths if method is None else WeeklyRatings).of(rater, fixed)
-    selector = _selector(season, player, select)
-    simulator = Simulator.of(season, player, selector, knockout, seed)
-    raters = (rater, selector.rater) if isinstance(selector, Ranker) else (rater,)
-    fresh = any(each.method.is_users for each in raters)
-    counts = count_seasons(
-        simulator, sims, fresh=fresh, threads=threads, client=client, progress=progress
-    )
+    with compiling_ahead([_rehearse_the_rules], threads):
+        rater = choose_rater(season, dynamic if method is None else method, options)
+        player = (DrawnStrengths if method is None else WeeklyRatings).of(rater, fixed)
+        selector = _selector(season, player, select)
+        simulator = Simulator.of(season, player, selector, knockout, seed)
+        raters = (rater, selector.rater) if isinstance(selector, Ranker) else (rater,)
+        fresh = any(each.method.is_users for each in raters)
+        counts = count_seasons(
+            simulator, sims, fresh=fresh, threads=threads, client=client, progress=progress
+        )
     return Forecast(sims, rater, simulator, said, counts)
+
+
+def _rehearse_the_rules() -> None:
+    """Elo is the quickest method to compile, so the standings and the playoff are soon reached."""
+    forecast(synthetic(28), until="2000-10-14", method="elo", playoff=4, sims=1, threads=1)
 
 
 def _selector(season: Season, player: Player, select: MethodChoice | None) -> Selector | None:

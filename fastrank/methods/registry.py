@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
+from fastrank.games.synthetic import synthetic
 from fastrank.results.ranking import Ranking
 
 from .contract import Method, Options
@@ -80,6 +81,16 @@ def listed_methods(methods: Methods, games: Games) -> list[Entry]:
         for method in every if choice == "all" else [find_method(choice)]:
             entries.append(Entry(str(label or method.name), method, options))
     return entries
+
+
+def rehearsals(methods: Iterable[Method]) -> list[Callable[[], object]]:
+    """For `compiling_ahead`: a quick call of each method that is ours and needs no options."""
+    names = dict.fromkeys(each.name for each in methods if not (each.is_users or each.required))
+    return [functools.partial(_rehearse, name) for name in names]
+
+
+def _rehearse(name: str) -> object:
+    return find_method(name).run(synthetic()).ranks
 
 
 def _is_pair(value: object) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fastrank.games import Games
 from fastrank.games.field import repeats
-from fastrank.kernels.core.ranks import shared_ranks
+from fastrank.kernels.core.ranks import row_ranks
 
 _STATUSES = (None, "provisional", "inactive", "no games", "pooled")
 _PROVISIONAL, _INACTIVE, _IDLE, _POOLED = 1, 2, 3, 4
@@ -61,8 +61,7 @@ def standings(
     size = len(values)
     status = unranked_status(games, inactive)
     section = status * size + games.groups if by_group else status
-    behind = -values
-    order, ranks, equal_to = shared_ranks(behind.argsort(), behind, slack, section, noisy)
+    order, ranks, equal_to = shared_ranks(values, slack, section, noisy)
     status = status[order]
     ranks[size - np.count_nonzero(status) :] = 0
     if idle := len(games.field.idle):
@@ -72,6 +71,22 @@ def standings(
         status = np.insert(status, at, np.full(idle, _IDLE))
     ranks.flags.writeable = False
     return Standings(order, ranks, status, equal_to)
+
+
+def shared_ranks(
+    values: np.ndarray, slack: np.ndarray, section: np.ndarray, noisy: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The teams' order, section by section; their ranks in that order; and whom each equals."""
+    size, order = len(values), (-values).argsort()
+    order = order[section[order].argsort(kind="stable")]
+    sections, rising = section[order], order[None, ::-1].copy()
+    ranks = row_ranks(values[None].copy(), slack[None], rising, section, sections[-1] + 1)
+    ranks = ranks[0][order].astype(int)
+    if noisy:
+        return order, ranks, np.arange(size)
+    head, equal_to = sections.searchsorted(sections) + ranks - 1, np.empty(size, int)
+    equal_to[order] = order[head]
+    return order[(head * size + order).argsort(kind="stable")], ranks, equal_to
 
 
 def teams_around(values: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

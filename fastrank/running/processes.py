@@ -45,15 +45,29 @@ def run_python_chunks(
     as they once were. Chunks that make no calls are all kernels, and run on threads.
     """
     count = thread_count(threads)
-    # A worker of the user's own pool has its share of the cores, and may not have children.
-    is_worker = multiprocessing.parent_process() is not None
-    if not calls or client is not None or count == 1 or is_worker:
+    if not calls or client is not None or count == 1 or is_worker():
         yield from run_chunks(work, shared, chunks, threads=threads, client=client)
     elif calls < (_CALLS_TO_REPAY_FRESH if fresh else _CALLS_TO_REPAY):
         yield from run_chunks(work, shared, chunks, threads=1)
     else:
         crew = _Crew(work, min(count - 1, 2 + int(calls / 1000)), fresh, warm_up)
         yield from crew.results(shared, chunks)
+
+
+def is_worker() -> bool:
+    """A worker of any pool has its share of the cores, and may not have children."""
+    return multiprocessing.parent_process() is not None
+
+
+def new_workers(count: int) -> Any:
+    """A pool that is the caller's own to shut down."""
+    import loky
+
+    return loky.ProcessPoolExecutor(count, **_worker_settings())
+
+
+def _worker_settings() -> dict[str, Any]:
+    return {"env": _ONE_THREAD, "initializer": _serve, "initargs": (os.getpid(),)}
 
 
 class _Crew:
@@ -66,11 +80,7 @@ class _Crew:
 
         self._work, self._free = work, queue.SimpleQueue[Callable[..., Any]]()
         self._pool = loky.get_reusable_executor(
-            workers,
-            env=_ONE_THREAD,
-            initializer=_serve,
-            initargs=(os.getpid(),),
-            reuse=False if fresh else "auto",
+            workers, reuse=False if fresh else "auto", **_worker_settings()
         )
         self._free.put(work)
         for _ in range(workers):

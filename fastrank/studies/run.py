@@ -9,8 +9,9 @@ from fastrank.base.wording import some
 from fastrank.games import Games
 from fastrank.games.seasons import chosen_seasons
 from fastrank.methods.contract import Options, require_games
-from fastrank.methods.registry import Methods
+from fastrank.methods.registry import Methods, rehearsals
 from fastrank.running.chunks import Cluster, connected
+from fastrank.running.compiling import compiling_ahead
 
 from .backtest import Backtest
 from .entrants import Candidate, candidates_of
@@ -110,7 +111,8 @@ def study(
     setting = Setting(design, split.often_drawn(reported))
     kept = None if store is None else Store(store)
     backtest = Backtest(split, setting, kept, threads, progress)
-    with connected(client) as cluster:
+    later = rehearsals(candidate.method for candidate in candidates)[1:]
+    with connected(client) as cluster, compiling_ahead(later, threads):
         return _run(backtest, candidates, others, tuning, reported, cluster)
 
 

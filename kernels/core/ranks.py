@@ -3,7 +3,6 @@
 import numpy as np
 
 from .jit import kernel
-from .ordering import sorted_by
 
 
 @kernel
@@ -31,21 +30,3 @@ def row_ranks(
                 else:
                     ranks[row, team] = ranks[row, lead]
     return ranks
-
-
-@kernel
-def shared_ranks(
-    order: np.ndarray, behind: np.ndarray, slack: np.ndarray, section: np.ndarray, noisy: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From teams in rising order of `behind`: their order by section, ranks, and whom each equals.
-
-    Tied teams go by number, unless they are `noisy` estimates, which stay as they are.
-    """
-    order, starts = sorted_by(order, section)
-    by_team = row_ranks(behind[None, :], slack[None, :], order[None, ::-1], section, len(starts))[0]
-    ranks, head, equal_to = np.empty((3, len(order)), np.int64)
-    for place, team in enumerate(order):
-        ranks[place] = by_team[team]
-        head[team] = place if noisy else starts[section[team]] + by_team[team] - 1
-        equal_to[team] = order[head[team]]
-    return sorted_by(np.arange(len(order)), head)[0], ranks, equal_to

@@ -38,7 +38,7 @@ def gap_column(whole: Covariance, size: int, row: int, home: int, away: int, ven
     `home` and `away` are the two sides' places. It returns the gap's variance.
     """
     column = whole.pending[row]
-    _add_column(whole, size, 0, venue, column)
+    _add_column(whole, size, np.int64(0), venue, column)
     for part in range(2):
         _add_column(whole, size, home + part, 1.0, column)
         _add_column(whole, size, away + part, -1.0, column)

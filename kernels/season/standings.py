@@ -150,13 +150,13 @@ def place_teams(
                         at -= 1
                     else:
                         at = place
-                    best, count, found = record[leader, lane], 0, at
+                    best, count, found = record[leader, lane], np.int64(0), at
                     while at < stop and record[placed[at, lane], lane] == best:
                         tied[count] = team = placed[at, lane]
                         count += not racing or teams[team]["division"] == teams[leader]["division"]
                         at += 1
                     if count > 1:
-                        circle = 0
+                        circle = np.int64(0)
                         for at in range(low, low if tables.restart else high):
                             level[circle] = placed[at, lane]
                             circle += record[placed[at, lane], lane] == best

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 import fastrank as fr
 from fastrank.kernels.core.graph import components, team_totals
-from fastrank.kernels.core.ranks import shared_ranks
+from fastrank.results.standings import shared_ranks
 from tests.leagues import league, scored
 
 ROUND_ROBIN = ", ".join(f"{a}>{b}" for a, b in itertools.combinations("ABCDEFG", 2))
@@ -176,12 +176,12 @@ def test_a_rank_counts_the_teams_ahead(teams):
     section, behind = np.array(sorted(teams)).T.copy()
     expected = [1 + sum(s == own and b < mine for s, b in teams) for own, mine in sorted(teams)]
     slack = np.full(len(teams), 0.1)
-    order, ranks, _ = shared_ranks(behind.argsort(), 1.0 * behind, slack, section, False)
+    order, ranks, _ = shared_ranks(-1.0 * behind, slack, section, False)
     assert (order.tolist(), ranks.tolist()) == (list(range(len(teams))), expected)
 
 
 def test_a_tie_does_not_creep():
-    ranks = shared_ranks(np.arange(4), np.arange(4.0), np.full(4, 0.6), np.zeros(4, int), True)[1]
+    ranks = shared_ranks(-np.arange(4.0), np.full(4, 0.6), np.zeros(4, int), True)[1]
     assert ranks.tolist() == [1, 1, 3, 3]
 
 

@@ -13,9 +13,12 @@ def demo(
     threads: Threads = None,
 ) -> None:
     """Rank a synthetic league by a billion walker steps, then by Bayes."""
-    games = fr.synthetic(seed=seed)
-    walked = fr.simulate(games, steps=parse_count("--steps", steps), seed=seed, threads=threads)
-    print("A synthetic league, ranked by random walkers and by exact algebra\n")
-    print(walked.text(10), *walked.remarks, sep="\n", flush=True)
-    print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
-    print(fr.bayes(games).text(10))
+    from fastrank.running.compiling import compiling_ahead
+
+    games, count = fr.synthetic(seed=seed), parse_count("--steps", steps)
+    with compiling_ahead([lambda: fr.bayes(fr.synthetic())], threads):
+        walked = fr.simulate(games, steps=count, seed=seed, threads=threads)
+        print("A synthetic league, ranked by random walkers and by exact algebra\n")
+        print(walked.text(10), *walked.remarks, sep="\n", flush=True)
+        print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
+        print(fr.bayes(games).text(10))
