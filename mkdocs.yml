@@ -5,23 +5,32 @@ nav:
   - index.md
   - tutorial.md
   - Games:
-      - games.md
       - files.md
+      - your-own-table.md
+      - games.md
   - Ranking:
       - methods.md
       - ratings-through-time.md
+      - dynamic-model.md
       - walkers.md
       - bayes.md
       - bcs.md
-      - sweeps.md
+  - Working with a ranking:
+      - results.md
       - intervals.md
+      - comparing.md
+      - sweeps.md
+      - what-ifs.md
   - Predicting:
       - predicting.md
       - forecasts.md
       - competitions.md
       - brackets.md
       - forecast-models.md
+  - Testing methods:
       - studies.md
+      - backtests.md
+      - long-runs.md
   - reference.md
   - benchmarks.md
   - architecture.md
