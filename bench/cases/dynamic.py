@@ -120,7 +120,7 @@ def smoothed():
         return base.get_ordered_ratings()
 
     def ours():
-        return fr.dynamic(fresh(games)).history(smoothed=True)
+        return fr.dynamic(fresh(games), threads=1).history(smoothed=True)
 
     return Sides(ours, peer, our_work=len(games), peer_work=len(sample))
 

@@ -40,10 +40,10 @@ def record_labels(records: Iterable[Iterable[int]]) -> list[str]:
 
 
 def described(method: str, settings: Mapping[str, Any]) -> str:
-    """A method with its simple settings that are switched on."""
+    """A method with its simple settings that are switched on and bear on its result."""
     shown = [
         f"{name}={value}"
         for name, value in settings.items()
-        if isinstance(value, str | Real) and value is not False
+        if isinstance(value, str | Real) and value is not False and name != "threads"
     ]
     return f"{method} ({', '.join(shown)})" if shown else method

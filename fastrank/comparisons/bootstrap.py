@@ -48,7 +48,8 @@ def _resampler(method: Method, ranking: Ranking) -> tuple[Sampler, Games]:
     games, compact = ranking.games, merged(ranking.games)
 
     def rate(rows: Rows) -> np.ndarray:
-        return method.run(games.with_played(rows), ranking.settings).strengths
+        settings = method.on_threads(ranking.settings, 1)  # the draws fill the cores
+        return method.run(games.with_played(rows), settings).strengths
 
     if method.reweigher is not None:
         quick = method.reweigher(ranking, compact)

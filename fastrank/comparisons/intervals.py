@@ -109,7 +109,8 @@ def rank_intervals(
 
     if method is not None:
         games = ranking.games if isinstance(ranking, Ranking) else ranking
-        ranking = find_method(method).run(games, options)
+        chosen = find_method(method)
+        ranking = chosen.run(games, chosen.on_threads(options or {}, threads))
     elif options is not None:
         raise InputError("options are those of method, which is not given")
     if not isinstance(ranking, Ranking) or (rated := ranking.noiseless).rated_by is None:

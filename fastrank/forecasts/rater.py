@@ -80,7 +80,11 @@ class Rater:
 
 
 def choose_rater(
-    season: Season, choice: MethodChoice, options: Options | None, stand_in: Rows | None = None
+    season: Season,
+    choice: MethodChoice,
+    options: Options | None,
+    threads: int | None,
+    stand_in: Rows | None = None,
 ) -> Rater:
     """Before the season's first game, a method without state is set up on the `stand_in` games."""
     if not isinstance(options, Mapping | None):
@@ -90,16 +94,17 @@ def choose_rater(
         raise InputError(
             f"{method.name} cannot forecast: it needs {method.required[0]} for each week"
         )
+    at_first = method.on_threads(options, threads)
     rows = season.past if len(season.past) else stand_in
     if method.carries_state:
-        ranking = method.run(season.known, options)
+        ranking = method.run(season.known, at_first)
     elif rows is None:
         raise InputError(
             f"no game of season {season.year} has been played yet, and {method.name} does not "
             "carry ratings over from earlier seasons; leave out method, or give it as select"
         )
     else:
-        ranking = method.run(season.games(rows), options)
+        ranking = method.run(season.games(rows), at_first)
     terms = method.terms(ranking) if method.terms and not method.carries_state else None
     if (half_life := ranking.games.half_life) is not None:
         if np.isnat(season.future.date).any():
@@ -108,4 +113,5 @@ def choose_rater(
             terms = None
     held = terms.held if terms else {}
     notes = tuple(f"{name} is held at its value so far, {value:g}." for name, value in held.items())
-    return Rater(season, method, {**options, **held}, ranking, terms, notes)
+    later = method.on_threads({**options, **held}, 1)  # the simulated seasons fill the cores
+    return Rater(season, method, later, ranking, terms, notes)

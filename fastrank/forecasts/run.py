@@ -106,7 +106,7 @@ def forecast(
     knockout = choose_knockout(playoff, season, strict=competition is not None)
     fixed, said = fixed_results(fix, season)
     with compiling_ahead([_rehearse_the_rules], threads):
-        rater = choose_rater(season, dynamic if method is None else method, options)
+        rater = choose_rater(season, dynamic if method is None else method, options, threads)
         player = (DrawnStrengths if method is None else WeeklyRatings).of(rater, fixed)
         selector = _selector(season, player, select)
         simulator = Simulator.of(season, player, selector, knockout, seed)
@@ -138,4 +138,4 @@ def _selector(season: Season, player: Player, select: MethodChoice | None) -> Se
     stand_in = season.with_margins(
         season.future, np.where(player.fixtures["head_start"] < 0, -1, 1)
     )
-    return Ranker.of(choose_rater(season, select, None, stand_in), player.fixtures)
+    return Ranker.of(choose_rater(season, select, None, 1, stand_in), player.fixtures)

@@ -117,6 +117,11 @@ class Method:
                 raise InputError(f"{self.name} needs the option {name!r}")
         return {**self.defaults, **options}
 
+    def on_threads(self, options: Options, threads: int | None) -> dict[str, Any]:
+        """The options, with `threads` if the method has that option and they leave it open."""
+        takes = threads is not None and "threads" in self.options and options.get("threads") is None
+        return {**options, "threads": threads} if takes else dict(options)
+
     def run(self, games: Games, options: Options | None = None) -> Ranking:
         """Rate the games with options that came from a user as a mapping."""
         options = options or {}

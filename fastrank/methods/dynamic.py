@@ -12,6 +12,7 @@ from fastrank.base.errors import InputError
 from fastrank.games import Games, Name
 from fastrank.games.build import MAX_SCORE
 from fastrank.kernels.filters.model import GOALS, Constants
+from fastrank.running.chunks import thread_count
 from fastrank.solvers.filters.calendar import ENDLESS, Calendar, listed_by_team
 from fastrank.solvers.filters.constants import OBSERVATIONS, checked, observation_of, shipped
 from fastrank.solvers.filters.fit import Task, fitted_state
@@ -134,6 +135,7 @@ def dynamic(
     draw: float | None = None,
     sharpness: float | None = None,
     home_bonus: float | None = None,
+    threads: int | None = None,
 ) -> DynamicRanking:
     """Strengths that drift through time, from points, goals or wins; the best at prediction.
 
@@ -174,6 +176,8 @@ def dynamic(
         With goals, a factor on the chance of a draw. Otherwise, a result this near 0 is a draw.
     sharpness, home_bonus : float, optional
         A factor on the gap, and more home edge, in the chances of a win, a draw and a loss alone.
+    threads : int, optional
+        How many the fit may use; every core by default. The result is the same on any number.
 
     Returns
     -------
@@ -210,7 +214,7 @@ def dynamic(
         calendar = replace(calendar, round=ENDLESS)  # or the order would pass for swings of form
     calendar, timeline, _ = calendar.through(games.played)
     task = Task(kind, shipped()[observation], given, home)
-    state = fitted_state(task, timeline, size, games.field.pooled, whole)
+    state = fitted_state(task, timeline, size, games.field.pooled, whole, thread_count(threads))
     return DynamicRanking.of(games, calendar, state)
 
 

@@ -56,9 +56,7 @@ class FoldRater:
 
     def __init__(self, candidate: Candidate, trial: Trial) -> None:
         self.candidate, self.trial = candidate, trial
-        self.options: dict[str, Any] = dict(candidate.options)
-        if "threads" in candidate.method.options:
-            self.options.setdefault("threads", 1)  # the study's own chunks fill the cores
+        self.options = candidate.method.on_threads(candidate.options, 1)  # chunks fill the cores
         if candidate.carries_over:
             self.options["prior"] = {}
             for season in filter(len, trial.earlier):

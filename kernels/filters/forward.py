@@ -28,7 +28,7 @@ _PACE_DRIFT = 0.003  # a week, in the logarithm of the whole league's goals
 
 # What the filter expected of a game, and what it learned.
 STEP = np.dtype(
-    [(name, "f8") for name in ("gap", "variance", "pace", "edge", *Evidence._fields)],
+    [(name, "f8") for name in ("gap", "variance", "pace", "edge", "slope", "curvature")],
 )
 
 
@@ -36,6 +36,7 @@ class Trace(NamedTuple):
     """What to record of each game. An empty array is not filled."""
 
     steps: np.ndarray
+    log_chances: np.ndarray
     path: np.ndarray  # [game, side, (rating, variance)], just after the game
     moves: np.ndarray  # [game, side, `Move`], just before it
 
@@ -120,7 +121,9 @@ def run_filter(
         if len(trace.steps):
             step = trace.steps[game]
             step["gap"], step["variance"], step["pace"], step["edge"] = gap, variance, pace, edge
-            step["slope"], step["curvature"], step["log_chance"] = seen
+            step["slope"], step["curvature"] = seen.slope, seen.curvature
+        if len(trace.log_chances):
+            trace.log_chances[game] = seen.log_chance
         if len(trace.path):
             trace.path[game, 0, 0], trace.path[game, 0, 1] = strength(home)
             trace.path[game, 1, 0], trace.path[game, 1, 1] = strength(away)

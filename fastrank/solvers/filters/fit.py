@@ -20,6 +20,7 @@ from .tiers import NO_TIERS, opening_tiers
 
 # A fit looks back on this many games, or this many for each team if that is more.
 _RECENT_GAMES, _RECENT_GAMES_EACH = 30_000, 10
+_THREADED_GAMES = 10_000  # a pass over fewer is mostly Python
 _BLOCKS = 500  # runs of games whose terms are summed
 _NOISE_SHARE = 0.8  # of the margins' root mean square, as a first guess
 _DRAW_WIDTH = 1.4  # in units of the noise, for each unit of the share of ties
@@ -57,7 +58,9 @@ class Task(NamedTuple):
         return [n for n in names if n not in _OF_THE_ODDS], [n for n in names if n in _OF_THE_ODDS]
 
 
-def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covariance: bool) -> State:
+def fitted_state(
+    task: Task, games: Timeline, size: int, pooled: bool, covariance: bool, threads: int = 1
+) -> State:
     """The state after the games, under the most probable constants.
 
     The fit runs the filter with variances alone, which finds nearly the same constants far sooner.
@@ -71,16 +74,17 @@ def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covarianc
     older = max(len(games.home) - max(_RECENT_GAMES, _RECENT_GAMES_EACH * size), 0)
     recent = part(games, slice(older, None))
     task, afresh = scaled_to(task, recent), _from_the_start(recent)
-    steps = np.empty(len(recent.home), STEP)
 
     def of_games(deviations: Mapping[str, float]) -> np.ndarray:
         state = State.start(
             task.model(deviations), size, pooled, False, NO_TIERS if older else tiers
         )
-        state.take(afresh, steps=steps)
-        return _summed(steps["log_chance"], recent.weight)
+        log_chances = np.empty(len(recent.home))
+        state.take(afresh, log_chances=log_chances)
+        return _summed(log_chances, recent.weight)
 
-    found = most_probable(of_games, of_filter)
+    threads = threads if len(recent.home) >= _THREADED_GAMES else 1
+    found, steps = most_probable(of_games, of_filter, threads), np.empty(len(recent.home), STEP)
     state = State.start(task.model(found), size, pooled, covariance, tiers)
     state.take(part(games, slice(older)))
     state.take(recent, steps=steps)
@@ -91,7 +95,7 @@ def fitted_state(task: Task, games: Timeline, size: int, pooled: bool, covarianc
         chances = three_way(task.model({**found, **deviations}), *foreseen)
         return _summed(np.log(chances[outcome] + _LEAST_CHANCE), recent.weight)
 
-    return replace(state, model=task.model(found | most_probable(of_results, of_odds)))
+    return replace(state, model=task.model(found | most_probable(of_results, of_odds, threads)))
 
 
 def scaled_to(task: Task, games: Timeline) -> Task:

@@ -19,6 +19,7 @@ _HOME, _HOME_SD = 0.25, 0.15
 _PACE, _PACE_SD = 0.4, 0.4  # the logarithm of a side's goals, likewise before any game
 _PIECE_ENTRIES = 4 * 10**9  # of the covariance, over the games of one call of the kernel
 NO_STEPS, _NO_MOVES = np.empty(0, STEP), np.empty((0, 2, len(Move._fields)))
+_NO_CHANCES = np.empty(0)
 
 
 class Model(NamedTuple):
@@ -77,6 +78,7 @@ class State:
         games: Timeline,
         *,
         steps: np.ndarray = NO_STEPS,
+        log_chances: np.ndarray = _NO_CHANCES,
         path: np.ndarray = NO_PATH,
         moves: np.ndarray = _NO_MOVES,
     ) -> None:
@@ -85,7 +87,8 @@ class State:
         known = self.model.constants, self.model.observation, pool, self.teams, self.leagues
         length = min(PIECE_GAMES, _PIECE_ENTRIES // (self.whole.upper.size + 1))
         for span, piece in pieces(games, length):
-            run_filter(*known, self.whole, piece, Trace(steps[span], path[span], moves[span]))
+            trace = Trace(steps[span], log_chances[span], path[span], moves[span])
+            run_filter(*known, self.whole, piece, trace)
 
     def restarted(self, size: int, pooled: bool) -> Self:
         covariance = self.covaried and size <= MOST_COVARIED_TEAMS
