@@ -15,6 +15,7 @@ from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.contract import Method, Options, require_games
 from fastrank.methods.registry import Methods, listed_methods, rehearsals, share_options
+from fastrank.results.headings import dated
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report, Table
 from fastrank.results.standings import contradicted, teams_around
@@ -100,7 +101,7 @@ class Comparison(Report):
 
     @property
     def heading(self) -> str:
-        return self.games.heading("Ranks by each method")
+        return dated("Ranks by each method", self.games)
 
     @property
     def title(self) -> str:

@@ -14,6 +14,7 @@ from fastrank.kernels.core.ranks import row_ranks
 from fastrank.kernels.methods.resampling import nearest_ranges
 from fastrank.methods.contract import Method, Options
 from fastrank.methods.registry import MethodChoice, find_method
+from fastrank.results.headings import dated
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Table
 from fastrank.running.progress import progress_bar
@@ -154,7 +155,7 @@ def rank_intervals(
         ranking.title,
         (*ranking.notes, note),
         {**ranking.formats, f"top_{top}": ".3f"},
-        heading=ranking.games.heading("How sure the ranks are"),
+        heading=dated("How sure the ranks are", ranking.games),
         ranking=ranking,
         low=low,
         high=high,

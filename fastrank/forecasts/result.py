@@ -13,6 +13,7 @@ from fastrank.base.names import Directory
 from fastrank.base.wording import counted, described
 from fastrank.games import Games, Name
 from fastrank.kernels.core.vectors import LANES
+from fastrank.results.headings import dated
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report
 
@@ -116,7 +117,7 @@ class Forecast(Report):
     def heading(self) -> str:
         if not len(self.season.past):
             return f"Forecast: before the {self.season.year} season"
-        return self.season.known.select(season=self.season.year or None).heading("Forecast")
+        return dated("Forecast", self.season.known.select(season=self.season.year or None))
 
     @property
     def title(self) -> str:

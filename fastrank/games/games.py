@@ -301,17 +301,6 @@ class Games(GameList):
         columns = self.totals(won, lost), self.totals(lost, won), self.totals(tied, tied)
         return np.stack(columns, axis=1).astype(np.int64)
 
-    def heading(self, subject: str) -> str:
-        """A plain title, with the season and the last day of play."""
-        seasons, last = self.seasons, np.fmax.reduce(self.played.date).item()
-        span = (
-            f"{seasons[0]} to {seasons[-1]}"
-            if len(seasons) > 1
-            else seasons and f"{seasons[0]} season"
-        )
-        when = ", ".join(filter(None, [span or "", last and f"through {last.day} {last:%B %Y}"]))
-        return f"{subject}: {when}" if when else subject
-
     @property
     def is_early(self) -> bool:
         """Whether these are only a league's first few weeks."""

@@ -16,6 +16,7 @@ from fastrank.games.rows import Stage
 from fastrank.games.seasons import weeks_of
 from fastrank.odds.model import Odds
 
+from .headings import dated
 from .report import Report, Table
 
 _FORMATS = {"win_probability": ".3f", "margin": "+.1f"}
@@ -135,7 +136,7 @@ def fixtures(
     table |= {"draw": draws, "away_win": 1 - chances - draws / 2}
     if margins is not None:
         table["margin"] = margins
-    heading = rated.heading("Predictions")
+    heading = dated("Predictions", rated)
     return Fixtures(
         frame_of(table),
         ranking.title,

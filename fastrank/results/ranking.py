@@ -16,6 +16,7 @@ from fastrank.games import Games, Name
 from fastrank.odds.calibration import fitted_odds
 from fastrank.odds.model import Odds
 
+from .headings import dated
 from .matchups import Matchups, fixtures, matchups, next_week
 from .report import Report
 from .standings import Standings, standings
@@ -167,7 +168,7 @@ class Ranking(Report):
 
     @property
     def heading(self) -> str:
-        return self.games.heading("Ranking")
+        return dated("Ranking", self.games)
 
     @property
     def title(self) -> str:

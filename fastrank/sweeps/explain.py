@@ -11,6 +11,7 @@ from fastrank.games import Games, Name
 from fastrank.methods.contract import require_games
 from fastrank.methods.votes import WalkerOptions
 from fastrank.methods.walkers import random_walk
+from fastrank.results.headings import dated
 
 from .table import TeamReport, find_team, score_columns
 
@@ -34,7 +35,7 @@ class Explanation(TeamReport):
 
     @property
     def heading(self) -> str:
-        return self.ranking.games.heading(f"The votes that {self.team} wins and loses")
+        return dated(f"The votes that {self.team} wins and loses", self.ranking.games)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from fastrank.methods.chain_ranking import ChainRanking
 from fastrank.methods.contract import require_games
 from fastrank.methods.votes import WalkerOptions
 from fastrank.methods.walkers import random_walk
+from fastrank.results.headings import dated
 from fastrank.results.standings import unranked_status
 from fastrank.solvers.chains.exact import Solver, log_slack
 
@@ -45,7 +46,7 @@ class Leverage(TeamReport):
 
     @property
     def heading(self) -> str:
-        return self.ranking.games.heading(f"The games that matter most to {self.team}")
+        return dated(f"The games that matter most to {self.team}", self.ranking.games)
 
     @property
     def title(self) -> str:

@@ -14,6 +14,7 @@ from fastrank.games import Games, Name
 from fastrank.kernels.core.ranks import row_ranks
 from fastrank.methods.curves import ACCURACY, Curves
 from fastrank.methods.walkers import net_order
+from fastrank.results.headings import dated
 from fastrank.results.ranking import group_notes
 from fastrank.results.standings import contradicted, unranked_status
 from fastrank.solvers.chains.exact import LEAST_LOG, log_slack
@@ -101,7 +102,7 @@ class SweptRatings(Summarised):
 
     @property
     def heading(self) -> str:
-        return self.games.heading("Rank against p")
+        return dated("Rank against p", self.games)
 
     @property
     def title(self) -> str:
