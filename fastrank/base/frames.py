@@ -4,7 +4,7 @@ A query (`select`, `filter`, `sort`, `concat` and so on) runs on Polars' own thr
 survive a fork, so it would hang in a worker of the user's `multiprocessing` pool.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -56,6 +56,15 @@ def optional_column(values: Any, blank: int = 0) -> "pl.Series":
 
 def rows_of(frame: Frame, index: np.ndarray) -> Frame:
     return frame_of({column.name: column.gather(index) for column in frame.iter_columns()})
+
+
+def without(frame: Frame, names: Collection[str]) -> Frame:
+    return frame[:, [name for name in frame.columns if name not in names]]
+
+
+def without_blanks(frame: Frame) -> Frame:
+    """Only the columns that hold something; or all, if there are no rows."""
+    return without(frame, [c.name for c in frame.iter_columns() if 0 < c.null_count() == len(c)])
 
 
 def stacked(frames: Sequence[Frame]) -> Frame:

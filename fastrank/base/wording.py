@@ -17,11 +17,17 @@ _SPANS = (
 )
 UNPRINTABLE = "".join(chr(code) for span in _SPANS for code in range(*span))
 _TO_SPELL = re.compile(f"[{UNPRINTABLE}\ud800-\udfff]")
+_RIGHT_TO_LEFT = re.compile("{0}+(?: {0}+)*".format("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"))
 
 
 def printable(text: object) -> str:
     """Text with anything that a terminal would act on spelled out."""
     return _TO_SPELL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def in_reading_order(text: object) -> str:
+    """`printable`, with Arabic and Hebrew fenced off: they turn a 3-0 after them into 0-3."""
+    return _RIGHT_TO_LEFT.sub("\u200e\\g<0>\u200e", printable(text))
 
 
 def counted(count: Any, noun: str) -> str:

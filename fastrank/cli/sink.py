@@ -82,6 +82,15 @@ class Sink:
             raise InputError("--view chooses what --plot draws; add --plot FILE")
         return checks.choice("--view", chosen or views[0], views)
 
+    def refuse_plot(self, result: str) -> None:
+        if self.plot is not None:
+            raise InputError(f"{result} has no plot")
+
+    @property
+    def is_bare_data(self) -> bool:
+        """Whether the format has no room for a title and notes."""
+        return self._format in ("csv", "json", "parquet")
+
     def drawing_top(self, plot: "Callable[..., Figure]") -> "Callable[[], Figure]":
         """A plot that shows as many teams as --top asks for."""
         return lambda: plot() if self.top is None else plot(self.top)

@@ -61,7 +61,8 @@ class Forecast(Report):
     @property
     def formats(self) -> Mapping[str, str]:  # type: ignore[override]
         means = dict.fromkeys(("wins", "losses", "ties", "points", "rank"), ".1f")
-        return means | dict.fromkeys(self.events, PERCENT)
+        odds = [name for name in self._table.columns if name.startswith((*self.events, "seed_"))]
+        return means | dict.fromkeys(odds, PERCENT)
 
     @property
     def season(self) -> Season:
@@ -191,6 +192,8 @@ class Forecast(Report):
             names, ends = (*_SHOWN_FIRST[:3], "wins"), ("wins_low", "wins_high")
         columns: dict[str, Any] = {name: table[name] for name in names if name in table.columns}
         columns["90% range"] = [f"{low}-{high}" for low, high in table[:, ends].iter_rows()]
+        if rules.points:
+            columns = {"W-D-L" if name == "record" else name: it for name, it in columns.items()}
         events = self.events[bool(self.playoff) :]
         return frame_of(columns | {name: table[name] for name in events})
 

@@ -92,6 +92,10 @@ class Inspection(Report):
     reading: Reading
     games: Games
 
+    @property
+    def heading(self) -> str:
+        return "What was read"
+
     def to_polars(self) -> pl.DataFrame:
         return pl.DataFrame(self._facts, {"item": pl.String, "value": pl.String}, orient="row")
 

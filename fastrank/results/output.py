@@ -1,8 +1,6 @@
-"""Results as data: CSV, JSON, Parquet and workbooks."""
+"""Results as data: CSV, JSON and Parquet; and the format that each suffix stands for."""
 
 import io
-import math
-from collections.abc import Sequence
 from pathlib import Path
 
 from fastrank.base.errors import InputError
@@ -22,19 +20,16 @@ SUFFIXES = {
 }
 FORMATS = tuple(dict.fromkeys(SUFFIXES.values()))
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
-_MOST_SHEET_ROWS = 2**20 - 1
 
 
 def format_of(path: Path) -> str:
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         known = ", ".join(filter(None, SUFFIXES))
-        raise InputError(
-            f"cannot write {path}: its suffix must be one of {known}, or the format be given"
-        )
+        raise InputError(f"cannot write {path}: its suffix must be one of {known}")
     return SUFFIXES[suffix]
 
 
-def frame_bytes(frame: Frame, format: str, about: Sequence[str] = ()) -> bytes:
+def frame_bytes(frame: Frame, format: str) -> bytes:
     """In memory, since a library would turn a closed pipe or a full disk into errors of its own."""
     if format in ("csv", "parquet") and is_forked():
         advice = "return the result to the parent, or start workers by spawn"
@@ -45,8 +40,6 @@ def frame_bytes(frame: Frame, format: str, about: Sequence[str] = ()) -> bytes:
     elif format == "json":
         frame.write_json(content)
         content.write(b"\n")
-    elif format == "xlsx":
-        _write_workbook(frame, about, content)
     else:
         frame.write_parquet(content)
     return content.getvalue()
@@ -63,29 +56,3 @@ def _inert(frame: Frame) -> Frame:
     header = pl.DataFrame({"name": frame.columns}).select(defused(pl.col("name")))["name"]
     frame = frame.with_columns(defused(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)))
     return frame.rename(dict(zip(frame.columns, header, strict=True)))
-
-
-def _write_workbook(frame: Frame, about: Sequence[str], content: io.BytesIO) -> None:
-    import xlsxwriter
-
-    if len(frame) > _MOST_SHEET_ROWS:
-        raise InputError(f"{len(frame):,} rows do not fit on a sheet; write CSV or Parquet instead")
-    with xlsxwriter.Workbook(
-        content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
-    ) as book:
-        sheet, notes = book.add_worksheet("Table"), book.add_worksheet("Notes")
-        bold = book.add_format({"bold": True})
-        for column, series in enumerate(frame.iter_columns()):
-            sheet.write_string(0, column, printable(series.name), bold)
-            for row, value in enumerate(series, 1):
-                # A plain `write` would take some names for formulas or links.
-                if isinstance(value, str) or (
-                    isinstance(value, float) and not math.isfinite(value)
-                ):
-                    sheet.write_string(row, column, printable(value))
-                else:
-                    sheet.write(row, column, value)
-        sheet.freeze_panes(1, 0)
-        sheet.autofit()
-        for row, line in enumerate(filter(None, about)):
-            notes.write_string(row, 0, printable(line))

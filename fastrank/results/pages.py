@@ -1,18 +1,21 @@
 """Tables for people to read: aligned text, Markdown and HTML. Names stay text in all three."""
 
 import html
-import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastrank.base.frames import Frame
-from fastrank.base.wording import printable
+from fastrank.base.wording import in_reading_order, printable
 
-# An underscore within a word is no mark, and columns' names have many.
+from .cells import Formats, cells_of
+
+# An underscore within a word is no mark, and many names have one.
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=/)|(?<=www)\.")
+_LIST_MARK = re.compile(r"^(\d*)([.)+-])(?= )")  # as in 1. FC Köln
+_WITH_TIES = re.compile(r"\d+-\d+-\d+")
 _STYLE = """
-body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; width: fit-content }
+body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; padding: 0 1em; width: fit-content }
 h1 { font-size: 1.4em; margin-bottom: 0 }
 p { color: #555; font-size: 0.85em; margin: 0.4em 0; max-width: 50em }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1em 0 }
@@ -26,23 +29,21 @@ class Page(NamedTuple):
     heading: str
     details: str  # the method and its settings
     frame: Frame
-    formats: Mapping[str, str]
+    formats: Formats
     notes: Sequence[str]
 
     def markdown(self) -> str:
-        def escaped(text: str) -> str:
-            return _MARKDOWN_MARKS.sub(r"\\\g<0>", html.escape(printable(text), quote=False))
+        def paragraph(text: str) -> str:
+            return _LIST_MARK.sub(r"\1\\\2", _as_markdown(in_reading_order(text)))
 
-        columns = [list(map(escaped, column)) for column in _cells(self.frame, self.formats)]
-        parts = [f"## {escaped(self.heading)}" * bool(self.heading), escaped(self.details)]
-        parts += [self._table(columns, "pipe"), *map(escaped, self.notes)]
+        columns = [list(map(_as_markdown, column)) for column in self._columns()]
+        parts = [f"## {paragraph(self.heading)}" * bool(self.heading), paragraph(self.details)]
+        parts += [self._table(columns, "pipe"), *map(paragraph, self.notes)]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def html_fragment(self, heading: str = "h4") -> str:
-        parts = [_element(heading, self.heading), _element("p", self.details)]
-        parts.append(
-            self._table(_cells(self.frame, self.formats), "html")
-        )  # tabulate escapes these
+        table = self._table(self._columns(), "html")  # tabulate escapes the cells
+        parts = [_element(heading, self.heading), _element("p", self.details), table]
         return "\n".join(filter(None, [*parts, *(_element("p", note) for note in self.notes)]))
 
     def html_page(self) -> str:
@@ -50,9 +51,19 @@ class Page(NamedTuple):
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width">\n'
-            f"{_element('title', self.heading or self.details or 'fastrank')}\n"
+            f"{_element('title', self.heading or 'fastrank')}\n"
             f"<style>{_STYLE}</style>\n{self.html_fragment('h1')}\n</html>\n"
         )
+
+    def _columns(self) -> list[list[str]]:
+        """Each as text, under a header in plain words."""
+        columns = []
+        for column in self.frame.iter_columns():
+            header, cells = column.name.replace("_", " "), cells_of(column, self.formats)
+            if header == "record" and any(map(_WITH_TIES.fullmatch, cells)):
+                header = "W-L-T"  # a follower of soccer expects the draws in the middle
+            columns.append([printable(header), *cells])
+        return columns
 
     def _table(self, columns: list[list[str]], style: str) -> str:
         from tabulate import tabulate
@@ -64,37 +75,23 @@ class Page(NamedTuple):
         )
 
 
+def _as_markdown(text: str) -> str:
+    return _MARKDOWN_MARKS.sub(r"\\\g<0>", html.escape(text, quote=False))
+
+
 def _element(tag: str, text: str) -> str:
-    return f"<{tag}>{html.escape(printable(text))}</{tag}>" if text else ""
+    return f"<{tag}>{html.escape(in_reading_order(text))}</{tag}>" if text else ""
 
 
-def text_table(frame: Frame, formats: Mapping[str, str] | None = None) -> str:
+def text_table(frame: Frame, formats: Formats) -> str:
     """Aligned plain text: numbers to the right, words to the left, nulls blank."""
     from rich.cells import cell_len
 
     columns = []
-    for cells, kind in zip(_cells(frame, formats or {}), frame.dtypes, strict=True):
+    for column in frame.iter_columns():
+        cells = [printable(column.name), *cells_of(column, formats)]
         width = max(map(cell_len, cells))
         pads = [" " * (width - cell_len(cell)) for cell in cells]
-        pairs = (pads, cells) if kind.is_numeric() else (cells, pads)
+        pairs = (pads, cells) if column.dtype.is_numeric() else (cells, pads)
         columns.append([a + b for a, b in zip(*pairs, strict=True)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
-
-
-def _cells(frame: Frame, formats: Mapping[str, str]) -> list[list[str]]:
-    """Each column as text, under its name."""
-    columns = []
-    for series in frame.iter_columns():
-        style = formats.get(series.name, _float_format(series) if series.dtype.is_float() else "")
-        cells = [series.name, *("" if value is None else format(value, style) for value in series)]
-        columns.append(list(map(printable, cells)))
-    return columns
-
-
-def _float_format(series: Iterable[float]) -> str:
-    """One number of decimals for a column, giving its largest value four or five digits."""
-    largest = max((abs(value) for value in series if value and math.isfinite(value)), default=0)
-    if not largest:
-        return ".1f"
-    exponent = int(f"{largest:e}".split("e")[1])
-    return f".{max(0, 3 - exponent)}f" if -7 < exponent < 9 else ".3e"

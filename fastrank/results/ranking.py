@@ -9,15 +9,25 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.cached import cached_property
 from fastrank.base.errors import InputError
-from fastrank.base.frames import Figure, Frame, frame_of, optional_column, rows_of, team_column
+from fastrank.base.frames import (
+    Figure,
+    Frame,
+    frame_of,
+    optional_column,
+    rows_of,
+    team_column,
+    without,
+    without_blanks,
+)
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, described, record_labels
 from fastrank.games import Games, Name
 from fastrank.odds.calibration import fitted_odds
 from fastrank.odds.model import Odds
 
+from .fixtures import fixtures, next_week
 from .headings import dated
-from .matchups import Matchups, fixtures, matchups, next_week
+from .matchups import Matchups, matchups
 from .report import Report
 from .standings import Standings, standings
 from .values import TeamValues, checked_values
@@ -178,6 +188,11 @@ class Ranking(Report):
         return f"{described(self.method or 'ranking', self.settings)}: {played}, {teams}"
 
     @property
+    def caption(self) -> str:
+        tied = bool(self.games.records[:, 2].any())
+        return super().caption + "; records are wins-losses-ties" * tied
+
+    @property
     def notes(self) -> tuple[str, ...]:
         games = self.games
         remarks = tuple(dict.fromkeys(self.remarks))  # a method that calls another repeats them
@@ -201,7 +216,6 @@ class Ranking(Report):
         return {name: self.arranged(values, np.nan) for name, values in self.details.items()}
 
     def to_polars(self) -> Frame:
-
         table: dict[str, Any] = {
             "rank": optional_column(self.ranks),
             "team": team_column(self.teams),
@@ -228,8 +242,8 @@ class Ranking(Report):
             table = rows_of(table, np.sort(shown)[: 4 * top])
         else:
             table = table.head(top)
-        blank = "status" in table.columns and table["status"].null_count() == len(table)
-        return table[:, [name for name in table.columns if name != "status" or not blank]]
+        all_in_one = "group" in table.columns and table["group"].max() == 1
+        return without(without_blanks(table), ["group"] * all_in_one)
 
     def _row_count(self) -> int:
         return len(self)
@@ -295,7 +309,9 @@ def predict(
         games = rated if team is None else team
         rows = next_week(games, rated)
         odds = ranking.odds_on(rows.date[0], int(rows.season[0]))
-        return fixtures(ranking, rated, odds, games.names, rows)
+        of_ranks = (*rated.field.notes, *ranking._best_unranked())
+        notes = [note for note in ranking.notes if note not in of_ranks]
+        return fixtures(ranking.title, notes, rated, odds, games, rows)
     if opponent is None:
         raise InputError("name an opponent too, or no teams at all for next week's games")
     return matchups(

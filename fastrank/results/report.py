@@ -1,5 +1,6 @@
 """`Report`: a result that is a table, and the forms that it can take."""
 
+import io
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from typing import ClassVar
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.files import atomic_file, check_target
-from fastrank.base.frames import Figure, Frame, PandasFrame, as_pandas
+from fastrank.base.frames import Figure, Frame, PandasFrame, as_pandas, without_blanks
 from fastrank.base.wording import printable
 
 from .output import format_of, frame_bytes
 from .pages import Page, text_table
+from .workbooks import write_workbook
 
 DEFAULT_TOP = 25
 
@@ -85,16 +87,19 @@ class Report:
             return (self.to_html(top) if format == "html" else self.to_markdown(top)).encode()
         if format == "table":
             return f"{self.text(top)}\n".encode()
-        frame = self.to_polars()
-        return frame_bytes(
-            frame.head(top) if top else frame, format, (self.heading, self.title, *self.notes)
-        )
+        frame = self.to_polars().head(top) if top else self.to_polars()
+        if format != "xlsx":
+            return frame_bytes(frame, format)
+        book = io.BytesIO()
+        write_workbook(book, frame, self.formats, (self.heading, self.title, *self.notes))
+        return book.getvalue()
 
     def _page(self, top: int | None) -> Page:
         rows = self._row_count()
         shown = self.for_reading(checks.whole("top", top) if top else rows)
-        more = [f"The first {len(shown):,} of {rows:,} rows."] * (len(shown) < rows)
-        return Page(self.heading, self.title, shown, self.formats, (*more, *self.notes))
+        more = [f"Showing {len(shown):,} of {rows:,} rows."] * (len(shown) < rows)
+        heading, details = (self.heading, self.title) if self.heading else (self.title, "")
+        return Page(heading, details, without_blanks(shown), self.formats, (*more, *self.notes))
 
     def _repr_html_(self) -> str:
         # A notebook would set text between dollar signs as mathematics.

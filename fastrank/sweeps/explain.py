@@ -44,12 +44,12 @@ class Explanation(TeamReport):
             *super().notes,
             f"Won and lost are the share of all voters who come and go in a {unit}. "
             "A win loses votes too, since a share 1 - p of the team's voters side with the loser. "
-            "The rating settles where they balance, so a game with a positive net holds it up.",
+            "A weak opponent has few voters to give back, so beating one can be a net loss. "
+            "The rating settles where the nets add up to nothing.",
         )
 
     def to_polars(self) -> Frame:
         """The team's games, the one that helps it most first."""
-
         ranking, chain, rows = self.ranking, self.ranking.chain, self.ranking.games.played
         own = np.flatnonzero((rows.home == self.node) | (rows.away == self.node))
         at_home = rows.home[own] == self.node
@@ -58,7 +58,7 @@ class Explanation(TeamReport):
         voters = ranking.values / chain.activity if chain.clock == "step" else ranking.values
         won = voters[opponent] * np.where(at_home, chain.to_home[own], chain.to_away[own])
         lost = voters[self.node] * np.where(at_home, chain.to_away[own], chain.to_home[own])
-        ranks = ranking.ranks[np.argsort(ranking.standings.order)]
+        ranks = ranking.standings.ranks_by_node(len(ranking.games.teams))
         net = np.where(np.abs(won - lost) > ranking.accuracy * lost, won - lost, 0)
         columns = score_columns(ranking.games, own, at_home)
         del columns["winner"]

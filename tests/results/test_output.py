@@ -13,7 +13,6 @@ from markdown_it import MarkdownIt
 
 import fastrank as fr
 from fastrank.base.files import atomic_file
-from fastrank.plots.fonts import fonts_for
 
 NAMES = ["=SUM(A1)", "[bold]X[/red]", "\x1b[31mRed", "$\\frac{a$", "@at", "+1", "-A"]
 
@@ -104,6 +103,7 @@ HOSTILE = [
     "=2",
     "ab\u202ecd",
     "a_b",
+    "<r>&</r>",
 ]
 
 
@@ -154,24 +154,6 @@ def test_a_suffix_that_cannot_be_written_is_an_error(cli, file, tmp_path):
     assert done.returncode == 1 and "suffix must be one of" in done.stderr
     assert not (tmp_path / "t.docx").exists()
     assert cli("rank", file, "-o", tmp_path / "t.dat", "--format", "csv").returncode == 0
-
-
-def test_a_name_that_no_font_has_gets_a_note_and_no_warning(cli, tmp_path, recwarn):
-    (tmp_path / "g.csv").write_text("winner,loser\n\U000f0abc,東京\n", encoding="utf-8")
-    done = cli("rank", tmp_path / "g.csv", "--plot", tmp_path / "p.png")
-    assert "No installed font has" in done.stderr
-    assert not [each for each in recwarn if "Glyph" in str(each.message)]
-
-
-def test_a_font_is_found_for_what_the_default_lacks():
-    families, undrawn = fonts_for({"\U0001d4d0"})  # STIX, which Matplotlib ships, has it
-    assert families and not undrawn
-
-
-def test_a_chart_has_a_plain_title_and_small_settings():
-    figure = fr.colley(fr.synthetic(8, 4)).plot()
-    assert figure.get_suptitle() == "Ranking: 2000 season, through 23 September 2000"
-    assert figure.axes[0].get_title("left").startswith("colley")
 
 
 def test_a_forked_worker_refuses_what_would_hang(monkeypatch, tmp_path):

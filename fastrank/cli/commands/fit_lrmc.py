@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 import fastrank as fr
-from fastrank.base.errors import InputError
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
@@ -23,8 +22,7 @@ def fit_lrmc(
     win_share: Annotated[float | None, typer.Option(help="mlrmc's share for winning.")] = None,
 ) -> None:
     """Fit LRMC's coefficients to your own seasons."""
-    if sink.plot is not None:
-        raise InputError("a fit has no plot")
+    sink.refuse_plot("a fit")
     games = source.load()
     sink.check(games)
     sink.emit(fr.fit_lrmc(games, method=method, by=by, cap=cap, win_share=win_share))

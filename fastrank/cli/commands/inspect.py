@@ -9,6 +9,7 @@ def inspect(source: Source, sink: Sink) -> None:
     from fastrank.reading.reader import read_in_full
     from fastrank.results.inspection import Inspection
 
+    sink.refuse_plot("an inspection")
     reading = read_in_full(source.files or [], **source.reading_options())
     games = source.select(reading.games)
     sink.check(games)

@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 import fastrank as fr
-from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags
 from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
@@ -35,8 +34,7 @@ def predict(
     """Give the chances and margins of next week's games, or of games between named teams."""
     from fastrank.methods.registry import find_method
 
-    if sink.plot is not None:
-        raise InputError("a prediction has no plot")
+    sink.refuse_plot("a prediction")
     options, chosen = flags.options(), find_method(method or "dynamic")
     walkers = find_method("random_walk")
     if method is None and options.keys() & {*walkers.options} - {*chosen.options}:

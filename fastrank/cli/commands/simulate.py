@@ -44,4 +44,5 @@ def simulate(
     )
     local = device == "cpu" and scheduler is None
     saved = WithSpeed(result, thread_count(threads) if local else None, seed)
-    sink.emit(saved, result.plot_error if view == "error" else sink.drawing_top(result.plot))
+    draw = result.plot_error if view == "error" else sink.drawing_top(result.plot)
+    sink.emit(saved if sink.is_bare_data else result, draw)
