@@ -11,6 +11,7 @@ from fastrank.games import Games
 from fastrank.games.seasons import weeks_of
 from fastrank.methods.contract import Options
 from fastrank.methods.registry import MethodChoice, find_method
+from fastrank.results.headings import dated, days_in_words
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Table
 
@@ -26,7 +27,12 @@ class WeeklyRanking(Table):
         return self.ranking.leading(self.frame, top)
 
     def plot(self, top: int = 25) -> Figure:
-        return self.ranking.plot(top)
+        """The ranking's plot, with this table's records and movement."""
+        from fastrank.plots.ratings import mark_movement
+
+        figure = self.ranking.labelled(records=self.frame["record"].to_list()).plot(top)
+        mark_movement(figure, self.heading, self.frame["movement"].to_list())
+        return figure
 
 
 def weekly(
@@ -86,16 +92,18 @@ def weekly(
             name: np.where(known, values, np.nan),
             f"{name}_rank": optional_column(places * known),
         }
-    note = (
-        f"sos is the share of the schedule that a team like {benchmark} would lose; "
-        "sor is the wins above what it would expect."
+    then_day = days_in_words(np.sort(earlier.played.date)[-1:])
+    notes = [f"Movement is since the games of {then_day}."] * bool(then_day)
+    notes.append(
+        f"Strength of schedule (sos) is the share of a team's games that one like {benchmark} "
+        "would lose. Strength of record (sor) is the team's wins above what that one would expect."
     )
     return WeeklyRanking(
         frame_of(ranking.to_polars().to_dict() | added),
         ranking.title,
-        (*ranking.notes, note),
+        (*ranking.notes, *notes),
         {**ranking.formats, **_FORMATS},
-        ranking.heading,
+        dated("Ranking", games, last_season=chosen.carries_state),
         ranking=ranking,
     )
 

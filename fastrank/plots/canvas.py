@@ -12,15 +12,17 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
+from rich.cells import cell_len
 
 from fastrank.base.files import atomic_file
-from fastrank.base.wording import printable
+from fastrank.base.wording import in_reading_order
 
 from .fonts import DEFAULT_FAMILY, fonts_for
 
 MOST_ROWS = 400
 _LONGEST_LABEL = 48
+_USUAL_LABEL, _LETTER_INCHES = 28, 0.075
 
 
 class Plot(Figure):
@@ -69,17 +71,23 @@ def new_panels(title: str, count: int, width: float, height: float) -> tuple[Fig
     figure.suptitle(textwrap.fill(plain(heading), int(width * 10)), fontsize=12)
     panels[0].set_title("\n".join(small), fontsize=7.5, color="0.4", loc="left")
     for axes in panels:
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(alpha=0.25, linewidth=0.6)
-        axes.set_axisbelow(True)
+        style_axes(axes)
     return figure, panels
+
+
+def style_axes(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25, linewidth=0.6)
+    axes.set_axisbelow(True)
 
 
 def new_rows(
     title: str, labels: Sequence[str], width: float = 8, row_height: float = 0.25
 ) -> tuple[Figure, Axes]:
-    """Axes with a row for each label, the first on top."""
+    """Axes with a row for each label, the first on top. Long labels widen the figure."""
     figure, axes = new_plot(title, width, 1.9 + row_height * len(labels))
+    longest = max(map(cell_len, labels), default=0)
+    figure.set_figwidth(width + _LETTER_INCHES * max(longest - _USUAL_LABEL, 0))
     axes.set_yticks(range(len(labels)), labels, fontsize=9)
     axes.set_ylim(len(labels) - 0.3, -0.7)
     return figure, axes
@@ -106,9 +114,17 @@ def rank_axis(axes: Axes, worst: float) -> None:
     axes.yaxis.set_minor_locator(NullLocator())
 
 
+def ranks_across(axes: Axes, label: str) -> None:
+    """Call once the ranks are drawn. The horizontal axis then starts at first place, not at 0."""
+    worst = max(axes.dataLim.x1, 2)
+    ticks = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(1, worst)
+    axes.set_xticks([1, *(tick for tick in ticks if 1 < tick <= worst)])
+    axes.set_xlabel(label)
+
+
 def plain(text: object) -> str:
     """Text that Matplotlib will not read as mathematics."""
-    return printable(text).replace("$", r"\$")
+    return in_reading_order(text).replace("$", r"\$")
 
 
 def team_label(team: object, record: str = "") -> str:

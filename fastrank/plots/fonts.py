@@ -1,14 +1,31 @@
 """Finding installed fonts for names in other scripts."""
 
+import contextlib
 import functools
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 
 DEFAULT_FAMILY = "DejaVu Sans"  # Matplotlib ships it
 
 
 def fonts_for(characters: set[str]) -> tuple[list[str], str]:
     """The families to fall back on for these characters, and the characters that none has."""
+    families, missing = _among_listed(characters)
+    if missing:
+        _list_new_fonts()
+        families, missing = _among_listed(characters)
+    return families, missing
+
+
+@functools.cache
+def _list_new_fonts() -> None:
+    """Matplotlib lists the fonts once and for all, so it misses one installed for this chart."""
+    for path in sorted(set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}):
+        with contextlib.suppress(OSError, RuntimeError):
+            fontManager.addfont(path)
+
+
+def _among_listed(characters: set[str]) -> tuple[list[str], str]:
     regular = (
         font for font in fontManager.ttflist if font.weight == 400 and font.style == "normal"
     )

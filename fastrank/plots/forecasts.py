@@ -7,11 +7,11 @@ import polars as pl
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from fastrank.base import checks
 
-from .canvas import MOST_ROWS, new_rows, team_label
+from .canvas import MOST_ROWS, new_rows, ranks_across, style_axes, team_label
 
 _LEGEND = {"loc": "outside lower center", "ncols": 5, "frameon": False, "fontsize": 9}
 
@@ -28,11 +28,9 @@ def plot_forecast(title: str, table: pl.DataFrame, top: int) -> Figure:
 
     ranks.hlines(places, table["rank_best"], table["rank_worst"], "0.6", linewidth=2)
     ranks.plot(table["rank_median"], places, "o", color="0.2", markersize=4)
-    ranks.set_xlabel("final rank: median and 90% range")
-    ranks.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    ranks_across(ranks, "final rank: median and 90% range")
     ranks.tick_params(labelleft=False)
-    ranks.spines[["top", "right"]].set_visible(False)
-    ranks.grid(alpha=0.25, linewidth=0.6)
+    style_axes(ranks)
     figure.legend(**_LEGEND)
     return figure
 
@@ -57,24 +55,31 @@ def _draw_odds(axes: Axes, table: pl.DataFrame) -> None:
         axes.barh(places, table[name], label=label)
     if "champion" in table.columns:
         axes.barh(places, table["champion"], height=0.35, color="C1", label="champion")
-    axes.set_xlim(0, 1)
+    _odds_across(axes, "odds")
+
+
+def _odds_across(axes: Axes, label: str) -> None:
+    axes.set(xlim=(0, 1), xlabel=label)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("odds")
 
 
 def plot_swings(title: str, table: pl.DataFrame, top: int) -> Figure:
     """Games that cannot swing come last in the table."""
     table = table.head(min(checks.whole("top", top, 1, MOST_ROWS), table["swing"].count()))
-    places, several = np.arange(len(table)), table["team"].n_unique() > 1
-    labels = [
-        f"{team_label(team)}: " * several + f"{team_label(home)} v {team_label(away)}"
-        for team, home, away in table[:, ["team", "home", "away"]].iter_rows()
-    ]
+    home, away = table["home"].to_numpy(), table["away"].to_numpy()
+    places, odds = np.arange(len(table)), table[:, ["if_home_wins", "if_away_wins"]].to_numpy().T
+    if table["team"].n_unique() > 1:  # each team's own game, so that team is named first
+        visits = table["team"].to_numpy() == away
+        home, away = np.where(visits, (away, home), (home, away))
+        odds = np.where(visits, odds[::-1], odds)
+    labels = [f"{team_label(a)} v {team_label(b)}" for a, b in zip(home, away, strict=True)]
     figure, axes = new_rows(title, labels)
-    axes.hlines(places, table["if_away_wins"], table["if_home_wins"], "0.7", linewidth=2)
-    axes.plot(table["if_home_wins"], places, "o", label="first-named team wins")
-    axes.plot(table["if_away_wins"], places, "s", label="second-named team wins")
+    axes.hlines(places, odds[0], odds[1], "0.7", linewidth=2)
+    axes.plot(odds[0], places, "o", label="if the first-named team wins")
+    axes.plot(odds[1], places, "s", label="if it loses")
     axes.plot(table["odds"], places, "|", color="0.2", markersize=10, label="now")
+    whose = set(map(team_label, table["team"]))
+    axes.set_xlabel(f"odds of {whose.pop() if len(whose) == 1 else 'the first-named team'}")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(**_LEGEND)
     return figure
@@ -88,7 +93,6 @@ def plot_rounds(title: str, table: pl.DataFrame, top: int) -> Figure:
     colours = colormaps["Blues"](np.linspace(0.2, 1, len(rounds)))
     for name, colour in zip(rounds, colours, strict=True):
         axes.barh(np.arange(len(table)), table[name], color=colour, label=name.replace("_", " "))
-    axes.set_xlim(0, 1)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(**_LEGEND)
+    _odds_across(axes, "odds of reaching the round")
+    figure.legend(**_LEGEND | {"ncols": 7, "columnspacing": 1, "handlelength": 1})
     return figure

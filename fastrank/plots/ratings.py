@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
-from .canvas import new_rows, plain
+from .canvas import new_rows, plain, ranks_across
 
 
 def plot_ratings(
@@ -15,14 +14,25 @@ def plot_ratings(
     labels: Sequence[str],
     ratings: np.ndarray,
     bars: np.ndarray | None = None,
-    quantity: str = "rating",
+    quantity: str = "",
 ) -> Figure:
     """`bars` are the half-widths of error bars."""
     (figure, axes), count = new_rows(title, labels), len(labels)
     spread = None if bars is None else bars[:count]
     axes.errorbar(ratings[:count], range(count), xerr=spread, fmt="o", markersize=4, capsize=2)
-    axes.set_xlabel(quantity)
+    axes.set_xlabel(quantity or "rating" + ", with one standard deviation" * (bars is not None))
     return figure
+
+
+def mark_movement(figure: Figure, heading: str, movement: Sequence[int | None]) -> None:
+    """Turns a plot of ratings into the week's, with the places gained at the end of each row."""
+    axes = figure.axes[0]
+    figure.suptitle(plain(heading), fontsize=12)
+    for row, places in enumerate(movement[: len(axes.get_yticks())]):
+        if places:
+            arrow, colour = ("▲", "tab:blue") if places > 0 else ("▼", "tab:red")
+            text, beside = f"{arrow}{abs(places)}", axes.get_yaxis_transform()
+            axes.text(1.01, row, text, transform=beside, color=colour, size=9, va="center")
 
 
 def plot_rank_intervals(
@@ -36,7 +46,7 @@ def plot_rank_intervals(
     (figure, axes), count = new_rows(title, labels), len(labels)
     axes.hlines(range(count), low[:count], high[:count], alpha=0.6)
     axes.plot(ranks[:count], range(count), "o", markersize=4)
-    axes.set_xlabel(f"rank, with its {level:.0%} interval")
+    ranks_across(axes, f"rank, with its {level:.0%} interval")
     return figure
 
 
@@ -45,13 +55,13 @@ def plot_posteriors(
 ) -> Figure:
     """One ridge for each team."""
     figure, axes = new_rows(title, labels, row_height=0.42)
-    curves = curves * (1.3 / curves.max())
+    curves = curves * (0.95 / curves.max())
     for place, (curve, mean) in enumerate(zip(curves, means, strict=False)):
         axes.fill_between(bins, place, place - curve, color="tab:blue", alpha=0.35)
         axes.vlines(mean, place, place - np.interp(mean, bins, curve), color="black", lw=1)
     visible, step = bins[curves.max(axis=0) > 0.002], bins[1] - bins[0]
     axes.set_xlim(visible[0] - step, visible[-1] + step)
-    axes.set_ylim(len(labels) - 0.7, -1.5)
+    axes.set_ylim(len(labels) - 0.7, -1.1)
     axes.set_xlabel("rating in points: the posterior and its mean")
     return figure
 
@@ -69,8 +79,7 @@ def plot_comparison(
         axes.plot(column, places + offset, marker, markersize=5, alpha=0.85)[0]
         for column, offset, marker in zip(ranks.T, offsets, itertools.cycle("os^Dv<>PX"))
     ]
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel("rank")
+    ranks_across(axes, "rank")
     figure.legend(
         marks, list(map(plain, methods)), loc="outside right center", frameon=False, fontsize=9
     )

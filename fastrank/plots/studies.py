@@ -72,14 +72,13 @@ def plot_fits(title: str, table: pl.DataFrame, option: str) -> Figure:
     return figure
 
 
-def plot_history(table: pl.DataFrame, over_seasons: bool) -> Figure:
+def plot_history(title: str, table: pl.DataFrame, over_seasons: bool) -> Figure:
     known = [name for name in ("date", "week") if not table[name].null_count()]
     when = "season" if over_seasons or not known else known[0]
     lines: dict[str, list[tuple[Any, float]]] = {}
     for row in table.iter_rows(named=True):
         label = team_label(row["team"]) + plain(f", {row['method']} {row['options']}".rstrip())
         lines.setdefault(label, []).append((row[when] or 0, row["rank"] or np.nan))
-    title = "Rank at the end of each season" if over_seasons else "Rank through the season"
     figure, axes = new_plot(title, width=9, height=5)
     drawn = [axes.plot(*zip(*line, strict=True), "o-", markersize=3)[0] for line in lines.values()]
     rank_axis(axes, max(filter(None, table["rank"]), default=1))

@@ -14,6 +14,7 @@ from fastrank.base.frames import Figure, Frame, rows_of
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
+from fastrank.results.headings import heading, seasons_in_words
 from fastrank.results.report import Report
 from fastrank.running.chunks import Cluster
 
@@ -65,6 +66,7 @@ class Study(Report):
         "correct": ",.1f",
         "games": ",",
         "share": ".1%",
+        "p": ".10g",
     }
 
     @property
@@ -181,7 +183,11 @@ class Study(Report):
 
     @property
     def heading(self) -> str:
-        return "Ratings, season by season" if self.report is None else "Which method predicts best?"
+        return self.titled("Ratings" if self.report is None else "Which method predicts best")
+
+    def titled(self, subject: str) -> str:
+        """A heading for one of its tables or plots, with the seasons reported."""
+        return heading(subject, seasons_in_words(self.games, *self.seasons))
 
     @property
     def title(self) -> str:
@@ -231,7 +237,7 @@ class Study(Report):
         """Log loss against one option, with each method's other options at their best."""
         from fastrank.plots.studies import plot_grid
 
-        caption = f"Log loss against {option}\n{self.title}"
+        caption = f"{self.titled(f'Log loss against {option}')}\n{self.title}"
         return plot_grid(caption, self.grid(), self._searched(option), bool(self.tuned_on))
 
     def plot_fits(self, option: str | None = None) -> Figure:
@@ -239,8 +245,9 @@ class Study(Report):
         from fastrank.plots.studies import plot_fits
 
         option = self._searched(option)
+        years = seasons_in_words(self.games, *sorted([*self.seasons, *self.tuned_on]))
         return plot_fits(
-            f"Which {option} fits best, season by season?", self.contradictions(), option
+            heading(f"The {option} that fits best", years), self.contradictions(), option
         )
 
     def _searched(self, option: str | None) -> str:
@@ -261,7 +268,8 @@ class Study(Report):
         table = rows_of(
             table, np.flatnonzero(shown & (table["final"].to_numpy() | (not over_seasons)))
         )
-        return plot_history(table, over_seasons)
+        subject = "Rank at the end of each season" if over_seasons else "Rank week by week"
+        return plot_history(self.titled(subject), table, over_seasons)
 
 
 def _span(years: Sequence[int]) -> str:

@@ -71,3 +71,24 @@ def test_an_undated_game_that_was_called_off_is_not_next_week():
     scores = {"winner_score": [None, 2, None], "loser_score": [None, 1, None]}
     games = fr.Games.from_results(list("CAB"), list("ABA"), week=[1, 2, 3], **scores)
     assert fr.predict(fr.colley(games)).to_polars()["home", "away"].rows() == [("B", "A")]
+
+
+def test_the_table_says_since_when_teams_moved():
+    assert "Movement is since the games of 11 October 2025." in fr.weekly(GAMES).notes
+
+
+@pytest.mark.parametrize(("until", "days"), [("02-05", "6 to 10"), ("02-09", "10 to 17")])
+def test_a_week_that_is_mostly_over_brings_the_next_one(until, days):
+    every_day = np.arange("2025-01-28", "2025-02-25", dtype="M8[D]")
+    games = fr.Games.from_results(list("ABCD") * 7, list("BCDA") * 7, date=every_day)
+    found = fr.predict(fr.colley(games.select(until=f"2025-{until}")))
+    assert found.heading == f"Predictions: 2025 season, {days} February 2025"
+
+
+def test_predictions_note_rough_ratings_and_not_who_is_unranked():
+    dates = ["2025-09-06"] * 4 + ["2025-09-13"] * 2
+    games = fr.Games.from_results(list("ABAAAB"), list("BXCBCX"), date=dates)
+    games = games.select(until="2025-09-06", members=list("ABC"), min_games=2)
+    notes = fr.predict(fr.colley(games)).notes
+    assert notes[-2:] == ("Too few games for a sure rating: C.", "Rated as an average outsider: X.")
+    assert "unranked" not in " ".join(notes)

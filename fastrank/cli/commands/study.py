@@ -17,13 +17,17 @@ from fastrank.cli.shared import Scheduler, Threads, command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source, parse_years
 
-# Each table, and the method of `Study` that gives it.
+# Each table, the method of `Study` that gives it, and its heading.
 _TABLES = {
-    "summary": "to_polars",
-    "seasons": "by_season",
-    **{name: name for name in ("grid", "differences", "calibration", "predictions", "ratings")},
-    "contradictions": "contradictions",
-    "fits": "best_fits",
+    "summary": ("to_polars", ""),
+    "seasons": ("by_season", "Scores in each season"),
+    "grid": ("grid", "Scores of each choice of options"),
+    "differences": ("differences", "Each method against each other"),
+    "calibration": ("calibration", "How often favourites won"),
+    "predictions": ("predictions", "Every prediction"),
+    "ratings": ("ratings", "Ratings"),
+    "contradictions": ("contradictions", "Results contradicted"),
+    "fits": ("best_fits", "The options that fit best"),
 }
 
 
@@ -131,11 +135,12 @@ def study(
     if table is None or table == "summary":
         sink.emit(result, draw)
     else:
-        frame = getattr(result, _TABLES[table])()
+        maker, subject = _TABLES[table]
+        frame = getattr(result, maker)()
         title, notes = result.title, result.notes
         if fits:  # nothing in these tables was predicted
             title, notes = "Results that each season's ranking contradicts", result.source_notes
-        sink.emit(Table(frame, title, notes, result.formats), draw)
+        sink.emit(Table(frame, title, notes, result.formats, result.titled(subject)), draw)
 
 
 def _rivals(texts: list[str], files: list[str]) -> dict[str, Any]:
