@@ -21,7 +21,13 @@ PUBLIC |= {
 
 
 def test_every_method_is_public():
-    assert set(all_methods()) <= set(fr.__all__)
+    assert all(getattr(fr, name) is it.function for name, it in all_methods().items())
+
+
+def test_a_new_method_is_public_without_a_line_in_the_stub(monkeypatch):
+    monkeypatch.setitem(all_methods(), "newcomer", all_methods()["colley"])
+    assert fr.newcomer is fr.colley
+    assert not hasattr(fr, "newcomers")
 
 
 @pytest.mark.parametrize("name", PUBLIC)
