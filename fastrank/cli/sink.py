@@ -92,8 +92,14 @@ class Sink:
         return self._format in ("csv", "json", "parquet")
 
     def drawing_top(self, plot: "Callable[..., Figure]") -> "Callable[[], Figure]":
-        """A plot that shows as many teams as --top asks for."""
-        return lambda: plot() if self.top is None else plot(self.top)
+        """A plot that shows as many teams as --top asks for, if they fit."""
+
+        def draw() -> "Figure":
+            from fastrank.plots.canvas import MOST_ROWS
+
+            return plot() if self.top is None else plot(min(self.top, MOST_ROWS))
+
+        return draw
 
     @property
     def _format(self) -> str:

@@ -103,12 +103,11 @@ def _divisions(name: str, given: Any) -> dict[str, tuple[str, ...]]:
 
 
 def _stated(given: Any, name: str) -> Competition:
-    """`like` names shipped rules, which the other keys change."""
-    keys = dict(_mapping("a competition", given))
-    base = (
-        vars(shipped(checks.choice("like", keys.pop("like"), _names()))) if "like" in keys else {}
-    )
-    return made(Competition, base | {"name": name} | keys)
+    """`like` names shipped rules to start from. It does not take over their layouts."""
+    keys, base = dict(_mapping("a competition", given)), {}
+    if "like" in keys:
+        base = vars(shipped(checks.choice("like", keys.pop("like"), _names())))
+    return made(Competition, base | {"name": name, "layouts": ()} | keys)
 
 
 def _names() -> list[str]:

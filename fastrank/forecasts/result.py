@@ -194,7 +194,8 @@ class Forecast(Report):
         columns["90% range"] = [f"{low}-{high}" for low, high in table[:, ends].iter_rows()]
         if rules.points:
             columns = {"W-D-L" if name == "record" else name: it for name, it in columns.items()}
-        events = self.events[bool(self.playoff) :]
+        # First place is a prize in a league table, but otherwise only a seed.
+        events = self.events[bool(self.playoff) and not rules.points :]
         return frame_of(columns | {name: table[name] for name in events})
 
     def swings(self, team: Name | None = None, event: str | None = None) -> Swings:

@@ -44,17 +44,17 @@ def _draw_odds(axes: Axes, table: pl.DataFrame) -> None:
         axes.barh(
             places, without, left=with_title, color="#a6cee3", label="playoff without the title"
         )
-    elif "relegated" in table.columns and "playoff" not in table.columns:
+    elif "points" in table.columns and "playoff" not in table.columns:
         for name in [name for name in table.columns if re.fullmatch(r"top_\d+", name)][-1:]:
             axes.barh(places, table[name], color="#a6cee3", label=name.replace("_", " "))
         axes.barh(places, table["first"], color="C0", label="first")
-        axes.barh(places, table["relegated"], height=0.35, color="C3", label="relegated")
     else:
         name = next(n for n in ("playoff", "conference_title", "first") if n in table.columns)
         label = "ranked first" if name == "first" else name.replace("_", " ")
         axes.barh(places, table[name], label=label)
-    if "champion" in table.columns:
-        axes.barh(places, table["champion"], height=0.35, color="C1", label="champion")
+    for name, colour in (("champion", "C1"), ("relegated", "C3")):
+        if name in table.columns:
+            axes.barh(places, table[name], height=0.35, color=colour, label=name)
     _odds_across(axes, "odds")
 
 

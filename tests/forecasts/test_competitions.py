@@ -140,10 +140,19 @@ def test_rules_of_ones_own(cli, tmp_path):
     assert "ours rules" in cli("forecast", tmp_path / "games.csv", "--competition", path).stdout
 
 
+def test_a_league_with_a_playoff_shows_both_prizes_and_takes_over_no_layout():
+    rules = {"like": "league", "playoffs": {2000: {"size": 4}}}
+    odds = fr.forecast(fr.synthetic(8, 6), competition=rules, sims=32)
+    assert odds.season.competition.layouts == ()
+    assert {"first", "playoff", "champion", "relegated"} <= set(odds.for_reading(8).columns)
+    legend = [text.get_text() for text in odds.plot().legends[0].texts]
+    assert legend == ["playoff", "champion", "relegated"]
+
+
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        ("cricket", "competition must be college-football, league, nfl"),
+        ("cricket", "competition must be .*college-football.*nfl"),
         ("nfl", "hold from 2002"),
         ({"like": "nfl", "since": 0}, "lists teams that have no games"),
         ({"like": "cricket"}, "like must be one of"),

@@ -71,6 +71,12 @@ def test_long_names_leave_room_for_the_bars_and_the_settings():
     assert 0 <= axes.get_tightbbox().x0 < axes.get_tightbbox().x1 <= figure.bbox.x1
 
 
+def test_more_rows_than_a_chart_holds_is_no_error(cli, tmp_path):
+    GAMES.to_polars().write_csv(file := tmp_path / "games.csv")
+    done = cli("compare", file, "-m", "colley", "--top", 500, "--plot", tmp_path / "p.png")
+    assert done.returncode == 0 and (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_an_axis_of_ranks_starts_at_first_place():
     figure = fr.rank_intervals(fr.colley(fr.synthetic(64)), draws=20).plot()
     assert figure.axes[0].get_xticks()[0] == 1

@@ -1,4 +1,5 @@
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +12,10 @@ from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
 _SYNTHETIC_CUT_OFF = "2000-10-14"  # seven of its twelve weeks
-_MOST_PLOTTED = 400
+# Importing the forecasts for their list would slow every command's start.
+_COMPETITIONS = sorted(
+    path.stem for path in Path(fr.__file__).parent.glob("forecasts/rules/*.json")
+)
 
 
 @command
@@ -27,7 +31,7 @@ def forecast(
         str | None,
         typer.Option(
             metavar="NAME|FILE",
-            help="college-football, nfl, league, open or a JSON file.  [default: by the layout]",
+            help=f"{', '.join(_COMPETITIONS)} or a JSON file.  [default: by the layout]",
         ),
     ] = None,
     method: Annotated[
@@ -90,4 +94,4 @@ def forecast(
         play(sims=1).swings(*asked)  # a misspelt name must not cost a long run
     odds = play(sims=count, threads=threads, client=scheduler)
     result = odds if swings is None else odds.swings(*asked)
-    sink.emit(result, partial(result.plot, min(sink.top, _MOST_PLOTTED)) if sink.top else None)
+    sink.emit(result, sink.drawing_top(result.plot))
