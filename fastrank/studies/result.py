@@ -66,7 +66,6 @@ class Study(Report):
         "correct": ",.1f",
         "games": ",",
         "share": ".1%",
-        "p": ".10g",
     }
 
     @property

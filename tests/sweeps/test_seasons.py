@@ -59,7 +59,7 @@ def test_the_leaders_are_those_of_the_largest_group(games):
 
 
 def test_a_page_shows_the_summary(games):
-    assert "best_p" in fr.sweep(games, by_season=True).to_markdown()
+    assert "best p" in fr.sweep(games, by_season=True).to_markdown()
     assert "worst" in fr.sweep(games).to_markdown()
 
 
