@@ -15,7 +15,11 @@ _BETWEEN_DIGITS = re.compile(r"[ _](?<=\d.)[ _]*(?=\d)")
 
 def name_key(name: object) -> str:
     """Names that differ only in case, spaces or underscores have the same key."""
-    return fold(" ".join(unicodedata.normalize("NFC", str(name)).split()))
+    return fold(tidy(str(name)))
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def fold(text: str) -> str:

@@ -83,6 +83,14 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def split_names(text: str) -> list[str]:
+    """Names with commas between; a name that holds a comma goes in quotes."""
+    import csv
+
+    line = " ".join(text.split())
+    return [part.strip() for part in next(csv.reader([line], skipinitialspace=True), [])]
+
+
 def parse_count(name: str, text: str) -> int:
     """A whole number as people type large ones: 1e9, 1_000_000 or 1,000,000."""
     from decimal import Decimal, InvalidOperation

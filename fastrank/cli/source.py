@@ -8,6 +8,7 @@ import typer
 from fastrank.base.errors import InputError
 
 from .method_flags import split_assignment
+from .shared import split_names
 
 if TYPE_CHECKING:
     from fastrank.games import Games
@@ -119,10 +120,8 @@ def parse_years(spans: list[str]) -> list[int]:
 
 
 def _flipped(games: "Games", text: str) -> "Games":
-    """Reverse "A,B", "A,B,DATE" or "A,B,DATE,MEETING"; a name with a comma goes in quotes."""
-    import csv
-
-    parts = [part.strip() for part in next(csv.reader([text], skipinitialspace=True), [])]
+    """Reverse "A,B", "A,B,DATE" or "A,B,DATE,MEETING"."""
+    parts = split_names(text)
     meeting = int(parts.pop()) if len(parts) > 2 and parts[-1].isdecimal() else None
     if len(parts) not in (2, 3):
         raise InputError(f"--flip takes two teams and perhaps a date, as A,B[,DATE], not {text!r}")

@@ -10,6 +10,7 @@ from fastrank.games import Rows, Stage
 
 from .counting import Counts, events_of, games_left
 from .playing import Simulator
+from .season import Season
 from .shares import share, share_among
 
 Estimate = tuple[np.ndarray, np.ndarray | None]  # by team: a value, and its Monte Carlo error
@@ -24,7 +25,7 @@ def distributions(simulator: Simulator, counts: Counts) -> dict[str, tuple[np.nd
     """As [team, outcome]: the final values that are possible, and the seasons that had each."""
     season = simulator.season
     size = len(season.teams)
-    won, lost, _ = _records(season.past.take(season.past.stage == Stage.REGULAR), size).T
+    won, lost, _ = _regular_records(season).T
     least = {"wins": won, "losses": lost, "rank": np.ones(size)}
     if "points" in counts:
         least = {"points": simulator.standings.least_points} | least
@@ -40,11 +41,8 @@ def forecast_columns(
 ) -> dict[str, Any]:
     """For the teams of `order`: names, means, spreads, odds, and then errors."""
     season, sims = simulator.season, int(counts["first"].sum())
-    league, rules, records = (
-        season.league,
-        season.competition,
-        _records(season.past, len(season.teams)),
-    )
+    league, rules = season.league, season.competition
+    records = _records(season.past, len(season.teams))
     names: dict[str, Any] = {"team": team_column([season.teams[team] for team in order])}
     if league.conferences:
         names["conference"] = [(*league.conferences, None)[i] for i in league.conference[order]]
@@ -82,10 +80,14 @@ def _records(rows: Rows, size: int) -> np.ndarray:
     return records
 
 
+def _regular_records(season: Season) -> np.ndarray:
+    return _records(season.past.take(season.past.stage == Stage.REGULAR), len(season.teams))
+
+
 def _ties(simulator: Simulator, means: dict[str, Estimate]) -> np.ndarray | None:
     """The expected number, if the season can have any."""
     season, fixtures = simulator.season, simulator.player.fixtures
-    past = _records(season.past.take(season.past.stage == Stage.REGULAR), len(season.teams))
+    past = _regular_records(season)
     if not (past[:, 2].any() or fixtures["band"].any() or (fixtures["fixed"] == 0).any()):
         return None
     return (past.sum(axis=1) + games_left(season) - means["wins"][0] - means["losses"][0]).clip(0)

@@ -118,8 +118,8 @@ def recency(rows: Rows, half_life: float) -> np.ndarray:
     return np.maximum(0.5 ** (age / half_life), _LEAST_RECENCY)
 
 
-def games_played(rows: Rows, size: int) -> np.ndarray:
-    count = repeats(rows)
+def games_played(rows: Rows, size: int, each: np.ndarray | float = 1) -> np.ndarray:
+    count = repeats(rows) * each
     return np.bincount(rows.home, count, size) + np.bincount(rows.away, count, size)
 
 
@@ -132,8 +132,7 @@ def _too_few(counts: np.ndarray, min_games: int | None) -> np.ndarray:
 
 def _inactive(played: Rows, size: int, half_life: float, min_games: int | None) -> np.ndarray:
     """A bye or an early end to a season also fades a team's games, so this bar is the lower one."""
-    count = repeats(played) * recency(played, half_life)
-    counts = np.bincount(played.home, count, size) + np.bincount(played.away, count, size)
+    counts = games_played(played, size, recency(played, half_life))
     usual = _usual(counts)
     bar = min(usual / 5, np.clip(usual / 20, *_FEW_GAMES))
     return counts < (bar if min_games is None else min(bar, min_games))

@@ -95,7 +95,6 @@ class Games(GameList):
         >>> fr.Games.from_results(["Ash", "Elm"], ["Elm", "Oak"], venue="home")
         <Games: 2 games, 3 teams>
         """
-
         given = {"winner_score": winner_score, "loser_score": loser_score, "tie": tie}
         given |= {"venue": venue, "date": date, "weight": weight, "week": week, "season": season}
         given = {name: value for name, value in given.items() if value is not None}
@@ -217,7 +216,6 @@ class Games(GameList):
         >>> fr.colley(games.flip("Ash", "Elm")).teams[0]
         'Elm'
         """
-
         rows, note = flipped(self, a, b, date, meeting)
         return replace(self, rows=rows, source_notes=(*self.source_notes, note))
 
@@ -236,7 +234,6 @@ class Games(GameList):
         >>> games.to_polars()["home", "away", "result"].rows()
         [('Ash', 'Elm', 1.0), ('Elm', 'Oak', 1.0)]
         """
-
         return frame_of(game_columns(self, self.field.source_row))
 
     def to_pandas(self) -> PandasFrame:

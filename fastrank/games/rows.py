@@ -100,8 +100,11 @@ class Rows:
         vars(rows).update(vars(self), **columns)
         return rows
 
-    def followed_by(self, other: "Rows") -> "Rows":
-        return Rows(**{n: np.append(getattr(self, n), getattr(other, n)) for n in _COLUMNS})
+    def followed_by(self, *others: "Rows") -> "Rows":
+        if not others:
+            return self
+        parts = (self, *others)
+        return Rows(**{n: np.concatenate([getattr(part, n) for part in parts]) for n in _COLUMNS})
 
     def reversed(self, which: np.ndarray | bool = True) -> "Rows":
         """These games with the other result, and their scores exchanged."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fastrank.base.names import Name, fold
+from fastrank.base.names import Name, fold, tidy
 
 
 def merge_spellings(
@@ -57,4 +57,4 @@ def _tidied(names: list[Name]) -> list[Name]:
 
 
 def _tidy(name: Name) -> Name:
-    return " ".join(unicodedata.normalize("NFC", name).split()) if isinstance(name, str) else name
+    return tidy(name) if isinstance(name, str) else name

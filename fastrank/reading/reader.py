@@ -186,7 +186,7 @@ def _combine(sheets: list[Sheet]) -> Reading:
         parts.append(arrays)
     _fill_seasons(sheets, parts)
     conferences = _conferences(sheets, parts)
-    rows = _joined([Rows.of(**arrays) for arrays in parts])
+    rows = Rows.followed_by(*[Rows.of(**arrays) for arrays in parts])
     sizes = list(map(len, sheets))
     ends = np.cumsum(sizes)
 
@@ -267,9 +267,3 @@ def _fill_seasons(sheets: list[Sheet], parts: list[Arrays]) -> None:
         for sheet, arrays in zip(sheets, parts, strict=True):
             if lacking := len(sheet) - np.count_nonzero(arrays.get("season", 0)):
                 sheet.note(f"{counted(lacking, 'game')} with no date, and so in no season")
-
-
-def _joined(parts: list[Rows]) -> Rows:
-    if len(parts) == 1:
-        return parts[0]
-    return Rows(**{name: np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])})

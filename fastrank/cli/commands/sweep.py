@@ -5,7 +5,7 @@ import typer
 import fastrank as fr
 from fastrank.base.errors import InputError
 from fastrank.cli.method_flags import MethodFlags, parse_grid
-from fastrank.cli.shared import Device, Threads, command, parse_count
+from fastrank.cli.shared import Device, Threads, command, parse_count, split_names
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
@@ -57,8 +57,6 @@ def sweep(
     The table shows each team's best and worst rank; with --by-season, each season's leaders and
     the p that contradicts the fewest results. CSV, JSON and Parquet hold every p and team.
     """
-    import csv
-
     from fastrank.sweeps.ratings import require_room
     from fastrank.sweeps.table import find_team, vote_settings
 
@@ -68,7 +66,7 @@ def sweep(
         raise InputError("--team and --swap are for one sweep; choose a season with --season")
     if team and sink.plot is None:
         raise InputError("--team chooses what --plot draws; add --plot FILE")
-    pair = [] if swap is None else next(csv.reader([" ".join(swap.split())], skipinitialspace=True))
+    pair = [] if swap is None else split_names(swap)
     if swap is not None and len(pair) != 2:
         raise InputError(f"--swap takes two teams, as A,B, not {swap!r}")
     options = MethodFlags(None, clock, venue, assignments).options()
