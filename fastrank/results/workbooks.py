@@ -4,13 +4,16 @@ import datetime
 import math
 import re
 from collections.abc import Sequence
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Frame
 from fastrank.base.wording import printable
 
 from .cells import Formats, cells_of, style_of
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _MOST_ROWS = 2**20 - 1
 _MEASURED_ROWS, _WIDEST = 1000, 60
@@ -28,9 +31,7 @@ def write_workbook(file: IO[bytes], frame: Frame, formats: Formats, about: Seque
         sheet, notes = book.add_worksheet("Table"), book.add_worksheet("Notes")
         for place, column in enumerate(frame.iter_columns()):
             side = {"align": "right" if column.dtype.is_numeric() else "left", "indent": 1}
-            number = _number_format(style_of(column, formats))
-            shown = "yyyy-mm-dd" if column.dtype.is_temporal() else number
-            style = book.add_format(side | {"num_format": shown})
+            style = book.add_format(side | {"num_format": _number_format(column, formats)})
             _write(sheet, 0, place, column.name, book.add_format(side | {"bold": 1, "bottom": 1}))
             for row, value in enumerate(column, 1):
                 _write(sheet, row, place, value, style)
@@ -56,9 +57,14 @@ def _write(sheet: Any, row: int, place: int, value: Any, style: Any) -> None:
         sheet.write(row, place, value, style)
 
 
-def _number_format(style: str) -> str:
-    """A spreadsheet's spelling of a Python format such as "+.1f"."""
-    if not (parts := re.fullmatch(r"(\+?)(,?)(?:d|\.(\d+)([f%]))?", style)) or not style:
+def _number_format(column: "pl.Series", formats: Formats) -> str:
+    """A spreadsheet's spelling of the column's Python format, such as "+.1f"."""
+    if column.dtype.is_temporal():
+        return "yyyy-mm-dd"
+    if column.dtype.to_python() is bool:
+        return '"yes";;"no"'
+    style = style_of(column, formats)
+    if not style or not (parts := re.fullmatch(r"(\+?)(,?)(?:d|\.(\d+)([f%]))?", style)):
         return "General"
     signed, grouped, decimals, kind = parts.groups()
     digits = f"{'#,##' * bool(grouped)}0.{'0' * int(decimals or 0)}".rstrip(".")

@@ -92,12 +92,14 @@ def test_a_result_with_no_plot_is_refused_before_anything_is_written(cli, tmp_pa
 def test_a_workbook_shows_numbers_as_the_table_does_and_keeps_early_dates(tmp_path):
     days = [datetime.date(1872, 11, 30), datetime.date(2015, 11, 7)]
     frame = pl.DataFrame({"date": days, "odds": [0.123456, 0.5], "margin": [1.25, -3.0]})
+    frame = frame.with_columns(neutral=True)
     Table(frame, formats={"odds": ".1%", "margin": "+.1f"}).save(tmp_path / "t.xlsx")
     with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
         styles, words, sheet = (
             book.read(f"xl/{part}.xml").decode()
             for part in ("styles", "sharedStrings", "worksheets/sheet1")
         )
-    assert set(re.findall('formatCode="(.*?)"', styles)) == {"yyyy-mm-dd", "0.0%", "+0.0;-0.0;0.0"}
+    codes = re.findall('formatCode="(.*?)"', styles.replace("&quot;", "'"))
+    assert set(codes) == {"yyyy-mm-dd", "0.0%", "+0.0;-0.0;0.0", "'yes';;'no'"}
     assert "1872-11-30" in words
     assert re.findall("<v>(42315|0.123456)</v>", sheet) == ["0.123456", "42315"]
