@@ -125,7 +125,7 @@ def smoothed():
     return Sides(ours, peer, our_work=len(games), peer_work=len(sample))
 
 
-@case("rank -m dynamic, ten college seasons", peer="plain rank", target=1 / 3)
+@case("rank -m dynamic, ten college seasons", peer="plain rank", target=1 / 3, threads=2)
 def command():
     files = [data(f"cfbd/{year}.csv") for year in range(2013, 2023)]
     rank = functools.partial(subprocess.run, capture_output=True, check=True)

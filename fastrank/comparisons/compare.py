@@ -118,8 +118,11 @@ class Comparison(Report):
             notes += (
                 "No games connect the groups, so each is compared on its own, largest first.",
             )
+        saying: dict[str, list[str]] = {}
         for label, ranking in self.rankings.items():
-            notes += tuple(f"{label}: {remark}" for remark in ranking.remarks)
+            for remark in dict.fromkeys(ranking.remarks):
+                saying.setdefault(remark, []).append(label)
+        notes += tuple(f"{', '.join(labels)}: {remark}" for remark, labels in saying.items())
         if left_out := len(self.games.teams) - self.games.field.pooled - len(self.nodes):
             notes += (f"{counted(left_out, 'team')} without a rank by every method left out.",)
         return notes
@@ -127,9 +130,9 @@ class Comparison(Report):
     def agreement(self) -> Table:
         """The summary, as a result of its own."""
         title = f"Results contradicted, of {self._verdicts[0]:,}, and rank correlations"
-        return Table(
-            self.summary(), title, self.notes, {"share": ".1%"} | dict.fromkeys(self.methods, ".3f")
-        )
+        formats = {"share": ".1%"} | dict.fromkeys(self.methods, ".3f")
+        heading = dated("How far the methods agree", self.games)
+        return Table(self.summary(), title, self.notes, formats, heading)
 
     def text(self, top: int | None = None) -> str:
         return f"{super().text(top)}\n\n{self.agreement().text(len(self.rankings))}"

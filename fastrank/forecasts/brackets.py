@@ -15,6 +15,7 @@ from fastrank.games import Games, Name, Rows, Stage
 from fastrank.methods.contract import Options, require_games
 from fastrank.methods.dynamic import dynamic
 from fastrank.methods.registry import MethodChoice, find_method
+from fastrank.results.headings import dated
 from fastrank.results.report import Table
 from fastrank.sources.types import TableSource
 
@@ -138,7 +139,8 @@ def bracket(
     if start is None and not winners:
         notes.append("None of its games is played yet; those not marked postseason need start.")
     styles = dict.fromkeys(labels.values(), PERCENT)
-    return Bracket(frame_of(columns), title, tuple(notes), styles, "The odds of each round")
+    heading = dated("The odds of each round", games, last_season=True)
+    return Bracket(frame_of(columns), title, tuple(notes), styles, heading)
 
 
 def _results(games: Games, year: int, start: checks.Day | None, draw: Draw) -> Rows:

@@ -130,7 +130,8 @@ def _up_to(year: int, formats: Mapping[int, Playoff]) -> list[Playoff]:
 def _usual(season: Season, strict: bool) -> Knockout | None:
     """The latest format up to the season's year that fits the league."""
     formats = _up_to(season.year, season.competition.playoffs)
-    for playoff in formats if strict or season.league.conferences else ():
+    applies = strict or season.league.conferences or season.competition.one_table
+    for playoff in formats if applies else ():
         try:
             return Knockout.of(playoff, season)
         except InputError:

@@ -15,6 +15,7 @@ from fastrank.games import Games, Name
 from fastrank.games.joining import joined
 from fastrank.kernels.filters.timeline import Timeline
 from fastrank.odds.model import Odds
+from fastrank.results.headings import dated
 from fastrank.results.ranking import Ranking, predict
 from fastrank.solvers.filters.calendar import ENDLESS, Calendar, known_dates
 
@@ -166,7 +167,8 @@ class EvolvingRanking(Ranking, Generic[F]):
         from fastrank.plots.history import plot_history
 
         playing = [team for team in self.teams[:_PLOTTED_TEAMS] if team in self.games.teams]
-        return plot_history(self.caption, self.history(*(teams or playing), smoothed=smoothed))
+        caption = f"{dated('Ratings through time', self.games)}\n{self.title}"
+        return plot_history(caption, self.history(*(teams or playing), smoothed=smoothed))
 
     def plot(self, top: int = 25) -> Figure:
         """The leading teams' ratings, with one deviation each way where the method has them."""

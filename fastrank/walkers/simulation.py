@@ -15,6 +15,7 @@ from fastrank.methods.contract import Options
 from fastrank.methods.registry import MethodChoice, all_methods, find_method
 from fastrank.methods.votes import WalkerOptions
 from fastrank.odds.model import Odds
+from fastrank.results.headings import dated
 from fastrank.results.ranking import Ranking
 from fastrank.results.standings import Standings, standings
 from fastrank.running.chunks import Cluster, connected
@@ -110,7 +111,8 @@ class Simulation(Ranking):
         so_far = self.walk.visits.cumsum(axis=0)
         gaps = estimates.shares_of(self.exact.chain, so_far) - self.exact.values
         errors, expected = np.sqrt(np.mean(gaps**2, axis=1)), np.sqrt(np.mean(self.errors**2))
-        return plot_error(self.caption, so_far.sum(axis=1), errors, expected)
+        caption = f"{dated('Error against steps', self.games)}\n{self.title}"
+        return plot_error(caption, so_far.sum(axis=1), errors, expected)
 
 
 NOT_MIXED = (

@@ -3,6 +3,7 @@
 import json
 import pickle
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ import pytest
 from scipy.special import ndtr
 
 import fastrank as fr
+from fastrank.forecasts import competitions
 from tests.forecasts.seasons import after_week, column, scores, with_margins
 from tests.reference import competitions as reference
 
@@ -185,3 +187,10 @@ def test_a_copy_sent_to_a_worker_and_any_threads_play_the_same_seasons(data, nam
     assert one.swings().to_polars().equals(three.swings().to_polars())
     copy = pickle.loads(pickle.dumps(one.simulator))
     assert (copy.play(range(64, 96)).order == one.simulator.play(range(96)).order[2]).all()
+
+
+def test_a_league_chosen_by_its_layout_keeps_its_playoff(monkeypatch):
+    rules = replace(competitions.shipped("league"), playoffs={2000: {"size": 4}})
+    monkeypatch.setattr(competitions, "_usual", lambda *_: rules)
+    games = fr.Games.from_results(list("ABCD"), list("BCDA"), winner_score=2, loser_score=0)
+    assert fr.forecast(games, sims=32).playoff.size == 4
