@@ -12,7 +12,6 @@ from .listing import GameList
 from .rows import Rows
 
 POOLED_NAME = "(outsiders)"
-_FEW_GAMES = (4, 23)  # the most that is ever too few: in a short season, and in any
 _LEAST_RECENCY = 1e-100
 
 
@@ -127,15 +126,20 @@ def _too_few(counts: np.ndarray, min_games: int | None) -> np.ndarray:
     if min_games is not None:
         return counts < min_games
     usual = _usual(counts)
-    return counts <= min(usual / 2, usual - 2, np.clip(usual / 20, *_FEW_GAMES))
+    return counts <= min(usual / 2, usual - 2, _few(usual))
 
 
 def _inactive(played: Rows, size: int, half_life: float, min_games: int | None) -> np.ndarray:
     """A bye or an early end to a season also fades a team's games, so this bar is the lower one."""
     counts = games_played(played, size, recency(played, half_life))
     usual = _usual(counts)
-    bar = min(usual / 5, np.clip(usual / 20, *_FEW_GAMES))
+    bar = min(usual / 5, _few(usual))
     return counts < (bar if min_games is None else min(bar, min_games))
+
+
+def _few(usual: float) -> float:
+    """The most games that are ever too few: 4 in a short season, and 23 in any."""
+    return min(max(usual / 20, 4), 23)
 
 
 def _usual(counts: np.ndarray) -> float:

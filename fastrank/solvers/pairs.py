@@ -46,6 +46,8 @@ def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each team (on the last axis), the sum over its group."""
     if not groups.any():
         return values.sum(axis=-1, keepdims=True)
+    if values.ndim == 1:
+        return np.bincount(groups, values)[groups]
     sizes, order = np.bincount(groups), np.argsort(groups, kind="stable")
     return np.add.reduceat(values[..., order], sizes.cumsum() - sizes, axis=-1)[..., groups]
 

@@ -3,24 +3,34 @@
 import numpy as np
 
 from ..core.jit import kernel
+from ..linear.anderson import FixedPoint, iterate
+
+Chain = tuple[np.ndarray, ...]  # row starts, sources, rates, and each node's rate of leaving
+_PASSES_A_STEP = np.int64(2)  # mixing costs about as much as a pass
 
 
 @kernel
-def relax(
-    starts: np.ndarray,
-    sources: np.ndarray,
-    rates: np.ndarray,
-    leaving: np.ndarray,
-    shares: np.ndarray,
-    passes: int,
-) -> None:
+def relax(chain: Chain, shares: np.ndarray, passes: int | np.int64) -> None:
     """Gauss-Seidel: each node in turn takes the share that balances its inflow."""
+    starts, sources, rates, leaving = chain
     for _ in range(passes):
         for node in range(len(shares)):
             inflow = 0.0
             for at in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
                 inflow += rates[at] * shares[np.uint32(sources[at])]
             shares[node] = inflow / leaving[node]
+
+
+@kernel
+def _relaxed(chain: Chain, shares: np.ndarray, out: np.ndarray) -> None:
+    for node in range(len(shares)):
+        out[node] = shares[node]
+    relax(chain, out, _PASSES_A_STEP)
+
+
+@kernel
+def settle_shares(chain: Chain, shares: np.ndarray, tolerance: float, most: int) -> FixedPoint:
+    return iterate(_relaxed, chain, shares, tolerance, most, True)
 
 
 @kernel

@@ -88,7 +88,9 @@ def _move(whole: Covariance, place: int, kept: float, variance: float) -> None:
 
 
 @subroutine
-def _add_column(whole: Covariance, size: int, place: int, sign: float, column: np.ndarray) -> None:
+def _add_column(
+    whole: Covariance, size: int, place: int | np.int64, sign: float, column: np.ndarray
+) -> None:
     factor = sign * whole.scale[place]
     for above in range(place):
         column[above] += factor * whole.upper[above, place]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.jit import subroutine, vector_kernel
-from ..core.vectors import LANES, if_above, larger, load, plain_loops, smaller, store
+from ..core.vectors import LANES, Whole, if_above, larger, load, plain_loops, smaller, store
 
 # The tie-breaking steps. Those before `head_to_head` need no look at single games.
 STEPS = (
@@ -150,7 +150,8 @@ def place_teams(
                         at -= 1
                     else:
                         at = place
-                    best, count, found = record[leader, lane], np.int64(0), at
+                    best, found = record[leader, lane], at
+                    count: Whole = np.int64(0)
                     while at < stop and record[placed[at, lane], lane] == best:
                         tied[count] = team = placed[at, lane]
                         count += not racing or teams[team]["division"] == teams[leader]["division"]
@@ -193,13 +194,13 @@ def _narrow(
     margin: np.ndarray,
     lane: int,
     tied: np.ndarray,
-    count: int,
+    count: Whole,
     level: np.ndarray,
-    circle: int,
+    circle: Whole,
     group: np.ndarray,
     common: np.ndarray,
     score: np.ndarray,
-) -> int:
+) -> Whole:
     """Drop those that the first telling step puts behind; returns how many are left in `tied`.
 
     Teams of one division are parted before any others. `level[:circle]`, if there are any, are the
@@ -216,7 +217,7 @@ def _narrow(
             break
     across = size == 1
     if across:
-        size = count
+        size = int(count)
         for at in range(count):
             group[at] = tied[at]
     rivals, circle = (level, circle) if circle else (group, size)
@@ -271,7 +272,7 @@ def _score(
     team: int,
     step: int,
     against: np.ndarray,
-    count: int,
+    count: Whole,
 ) -> float:
     """A team's figure in one step, or NaN if that step does not apply to these teams."""
     plain_loops()

@@ -8,7 +8,7 @@ import pytest
 import fastrank as fr
 from fastrank.kernels.chains.elimination import gth
 from fastrank.solvers.chains import sparse
-from fastrank.solvers.chains.iteration import iterate
+from fastrank.solvers.chains.iteration import by_lumping, by_relaxation
 from tests import shapes
 from tests.leagues import barbell
 from tests.reference import stationary as reference
@@ -49,8 +49,8 @@ def test_a_small_residual_does_not_pass_for_an_answer():
     pairs = shapes.joined(2, 300, 12)
     games = shapes.games_of(pairs, weight=np.append(np.ones(len(pairs[0]) - 1), 1e-12))
     rates = reference.rate_matrix(games, 0.75)
-    assert iterate(csr_array(rates.T), lumped=False, limit=200) is None
-    found, _ = iterate(csr_array(rates.T), lumped=True, limit=200)
+    assert by_relaxation(csr_array(rates.T)) is None
+    found, _ = by_lumping(csr_array(rates.T))
     np.testing.assert_allclose(found, reference.gth(rates), rtol=1e-10)
 
 

@@ -3,6 +3,9 @@
 Gauss-Seidel passes are fast until votes linger in parts of the league. Then teams are also lumped
 into clusters, and those into larger ones, whose own chains move votes between the parts. Neither
 subtracts, so tiny shares converge with the large ones.
+
+A small residual proves little when two halves barely meet. So settled shares are shaken at random,
+and count only if the iteration brings every one back to within `_ERROR`.
 """
 
 from collections.abc import Iterator
@@ -13,14 +16,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fastrank.kernels.chains.elimination import SAFE, gth
-from fastrank.kernels.chains.relaxation import lump, pair_off, relax
+from fastrank.kernels.chains.relaxation import Chain, lump, pair_off, relax, settle_shares
 from fastrank.kernels.linear.anderson import empty_history, extrapolate
+
+Solution = tuple[np.ndarray, int]  # the shares, and the cycles of iteration that they took
 
 _ERROR = 5e-11
 _SETTLED = 3e-13
 _COARSEST = 200
 _MEMORY = 12
 _PASSES = 5
+_MOST_PLAIN_STEPS, _MOST_CYCLES = 100, 240
 _REGROUPINGS, _DRIFT = 12, 2.0
 
 
@@ -34,46 +40,69 @@ class _Level:
     sources: np.ndarray
 
 
-def iterate(inflow: csr_array, *, lumped: bool, limit: int) -> tuple[np.ndarray, int] | None:
-    """Shares for `inflow[target, source]` and the cycles taken; None if they fail the check.
-
-    A small residual proves little when two halves barely meet. So the settled shares are shaken
-    at random, and count only if the iteration brings every one back to within `_ERROR`.
-    """
-    size = inflow.shape[0]
-    leaving = inflow.T @ np.ones(size)
-    chain = inflow.indptr, inflow.indices, inflow.data, leaving
-    shares, levels = 1 / leaving, []
-    relax(*chain, shares, 10)
+def by_relaxation(inflow: csr_array) -> Solution | None:
+    """For `inflow[target, source]`; None if the shares fail the check."""
+    chain, shares = _first_guess(inflow, 3)
     with np.errstate(all="ignore"):  # a number out of range becomes NaN, and so fails the check
-        for _ in range(_REGROUPINGS * lumped):  # clusters follow the flows, at first only guessed
-            levels, before = _clusters(chain[:3], shares), shares
+        shares /= shares.min()  # the tolerance is relative above 1
+        shares, steps, change = settle_shares(chain, shares, _SETTLED, _MOST_PLAIN_STEPS)
+        if not _settled(shares, change):
+            return None
+        other, more, _ = settle_shares(chain, _shaken(shares), _ERROR / 20, _MOST_PLAIN_STEPS)
+        return (shares / shares.sum(), steps + more) if _agree(shares, other) else None
+
+
+def by_lumping(inflow: csr_array) -> Solution | None:
+    """As `by_relaxation`, with clusters."""
+    chain, shares = _first_guess(inflow, 10)
+    patience = _MOST_CYCLES // 4
+    with np.errstate(all="ignore"):
+        for _ in range(_REGROUPINGS):  # clusters follow the flows, at first only guessed
+            levels, before = _clusters(chain, shares), shares
             for _ in range(4):
                 shares = _cycle(chain, levels, shares)
             if not np.ptp(np.log(shares / before)) > _DRIFT:
                 break
         changes = []
-        for cycled, change in islice(_accelerated(chain, levels, shares), limit):
+        for cycled, change in islice(_accelerated(chain, levels, shares), _MOST_CYCLES):
             shares = cycled
             changes.append(change)
-            stalled = len(changes) > limit // 4 and change > changes[-limit // 4] / 100
+            stalled = len(changes) > patience and change > changes[-patience] / 100
             if stalled or not change > _SETTLED:
                 break
-        if not (changes[-1] < _ERROR and shares.min() > SAFE * shares.max()):
+        if not _settled(shares, changes[-1]):
             return None
-        shaken = shares * np.random.default_rng(0).uniform(0.99, 1.01, size)
-        again = islice(_accelerated(chain, levels, shaken), len(changes) + limit // 4)
+        again = islice(_accelerated(chain, levels, _shaken(shares)), len(changes) + patience)
         for cycles, (other, change) in enumerate(again, len(changes) + 1):
-            error = np.ptp(other / shares) * (shares[0] / other[0])
-            if error < _ERROR:
+            if _agree(shares, other):
                 return shares / shares.sum(), cycles
             if not change > _SETTLED / 10:
                 break
     return None
 
 
+def _first_guess(inflow: csr_array, passes: int) -> tuple[Chain, np.ndarray]:
+    leaving = inflow.T @ np.ones(inflow.shape[0])
+    chain, shares = (inflow.indptr, inflow.indices, inflow.data, leaving), 1 / leaving
+    relax(chain, shares, passes)
+    return chain, shares
+
+
+def _settled(shares: np.ndarray, change: float) -> bool:
+    return bool(change < _ERROR and shares.min() > SAFE * abs(shares.max()))
+
+
+def _shaken(shares: np.ndarray) -> np.ndarray:
+    return shares * np.random.default_rng(0).uniform(0.99, 1.01, len(shares))
+
+
+def _agree(shares: np.ndarray, other: np.ndarray) -> bool:
+    ratio = other / shares
+    return bool(np.ptp(ratio) < _ERROR * ratio[0])
+
+
 def _accelerated(
-    chain: tuple[np.ndarray, ...], levels: list[_Level], shares: np.ndarray
+    chain: Chain, levels: list[_Level], shares: np.ndarray
 ) -> Iterator[tuple[np.ndarray, float]]:
     """Cycles with Anderson mixing of the logarithms: each one's shares and its largest change."""
     history, logs = empty_history(len(shares), _MEMORY), np.zeros(len(shares))
@@ -93,25 +122,25 @@ def _accelerated(
         shares, logs = cycled * np.exp(leap), image + leap
 
 
-def _cycle(chain: tuple[np.ndarray, ...], levels: list[_Level], shares: np.ndarray) -> np.ndarray:
-    starts, sources, rates, leaving = chain
+def _cycle(chain: Chain, levels: list[_Level], shares: np.ndarray) -> np.ndarray:
+    starts, sources, rates, _ = chain
     shares = shares / shares.max()
     if len(shares) <= _COARSEST:
         matrix = csr_array((rates, sources, starts), (len(shares),) * 2).T.toarray("C")
         return shares if len(shares) == 1 or gth(matrix, shares) else shares * np.nan
     if levels:
-        relax(starts, sources, rates, leaving, shares, 1)
+        relax(chain, shares, 1)
         level, count = levels[0], len(levels[0].starts) - 1
         flows = lump(sources, rates, shares, level.slots, len(level.sources))
         coarse = level.starts, level.sources, flows, np.bincount(level.sources, flows, count)
         shares *= _cycle(coarse, levels[1:], np.ones(count))[level.cluster]
-    relax(starts, sources, rates, leaving, shares, _PASSES)
+    relax(chain, shares, _PASSES)
     return shares
 
 
-def _clusters(chain: tuple[np.ndarray, ...], shares: np.ndarray) -> list[_Level]:
+def _clusters(chain: Chain, shares: np.ndarray) -> list[_Level]:
     """Every node joins the one that sends it the most, level after level."""
-    starts, sources, rates = chain
+    starts, sources, rates, _ = chain
     levels = []
     while len(shares) > _COARSEST:
         flows = rates * shares[sources]

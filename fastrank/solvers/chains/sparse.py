@@ -6,7 +6,7 @@ other.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +16,7 @@ from fastrank.base.errors import ConvergenceError
 from fastrank.kernels.chains.elimination import SAFE, gth
 from fastrank.kernels.chains.reduction import STEP_BITS, WIDE_ZERO, bypass, independent, restore
 
-from .iteration import iterate
+from .iteration import Solution, by_lumping, by_relaxation
 
 _QUICK_DENSE, _LATE_DENSE, _MOST_DENSE = 500, 1500, 5000  # teams
 _THIN = 40  # games from one end of the schedule to the other
@@ -42,15 +42,15 @@ def sparse_log_shares(
     return chain.log_shares(found[0]), found[1]
 
 
-def _attempts(chain: "_Reduction") -> Iterator[tuple[np.ndarray, int] | None]:
+def _attempts(chain: "_Reduction") -> Iterator[Solution | None]:
     """The shares of what is left of the chain, or None, by ever more costly means."""
     chain.shrink(_QUICK_DENSE, most_degree=3)
     if chain.depth() > _THIN:
         chain.shrink(_QUICK_DENSE, room=min(chain.entries + 500_000, _MOST_RATES))
     else:
-        yield chain.iterated(lumped=False, limit=50)
+        yield chain.iterated(by_relaxation)
     yield chain.dense(_LATE_DENSE)
-    yield chain.iterated(lumped=True, limit=240)
+    yield chain.iterated(by_lumping)
     chain.shrink(_LATE_DENSE, room=_MOST_RATES)
     yield chain.dense(_MOST_DENSE)
     chain.shrink(1, room=_MOST_RATES)
@@ -125,7 +125,7 @@ class _Reduction:
                 return None
         return matrix
 
-    def dense(self, most: int) -> tuple[np.ndarray, int] | None:
+    def dense(self, most: int) -> Solution | None:
         shares = np.ones(self.size)
         if self.size == 1:
             return shares, 0
@@ -133,10 +133,10 @@ class _Reduction:
             return None
         return (shares, 0) if gth(rates.toarray(), shares) else None
 
-    def iterated(self, *, lumped: bool, limit: int) -> tuple[np.ndarray, int] | None:
+    def iterated(self, solve: Callable[[csr_array], Solution | None]) -> Solution | None:
         if self.size <= _QUICK_DENSE or (rates := self._rates()) is None:
             return None
-        return iterate(rates.T.tocsr(), lumped=lumped, limit=limit)
+        return solve(rates.T.tocsr())
 
     def log_shares(self, remaining: np.ndarray) -> np.ndarray:
         shares = _widened(remaining)
