@@ -7,6 +7,8 @@ import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.games import Games
@@ -83,14 +85,17 @@ def listed_methods(methods: Methods, games: Games) -> list[Entry]:
     return entries
 
 
+def rehearse(*methods: Method) -> None:
+    """Load or compile what these methods need, by rating a tiny league."""
+    league, sides = synthetic(teams=6, games_per_team=5), np.arange(3)[:, None]
+    for method in methods:
+        method.run(league).odds.chance(*sides)
+
+
 def rehearsals(methods: Iterable[Method]) -> list[Callable[[], object]]:
-    """For `compiling_ahead`: a quick call of each method that is ours and needs no options."""
-    names = dict.fromkeys(each.name for each in methods if not (each.is_users or each.required))
-    return [functools.partial(_rehearse, name) for name in names]
-
-
-def _rehearse(name: str) -> object:
-    return find_method(name).run(synthetic()).ranks
+    """One for each method that is ours and needs no options."""
+    ours = (each for each in dict.fromkeys(methods) if not (each.is_users or each.required))
+    return [functools.partial(rehearse, each) for each in ours]
 
 
 def _is_pair(value: object) -> bool:

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from fastrank.base.errors import FastrankError, InputError
+from fastrank.methods.registry import rehearse
 from fastrank.running.chunks import run_chunks, thread_count
 from fastrank.running.processes import run_python_chunks
 from fastrank.running.progress import progress_bar
 
-from .entrants import Candidate, Contender, rehearse
+from .entrants import Candidate, Contender
 from .folds import Design
 from .predictions import Predictions, predict
 from .scores import Scores
@@ -159,7 +160,7 @@ class Backtest:
                 fresh=own != methods,
                 threads=self.threads,
                 client=client,
-                warm_up=partial(rehearse, own),
+                warm_up=partial(rehearse, *own),
             )
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -118,13 +118,6 @@ def _values(method: Method, name: str, value: Any) -> list[Any]:
     if isinstance(method.defaults.get(name), tuple) and np.isscalar(values[0]):
         return [tuple(values)]
     return [each.item() if isinstance(each, np.generic) else each for each in values]
-
-
-def rehearse(methods: Iterable[Method]) -> None:
-    """Load what these methods need, by rating a tiny league."""
-    league, sides = synthetic(teams=6, games_per_team=5), np.arange(3)[:, None]
-    for method in methods:
-        method.run(league).odds.chance(*sides)
 
 
 def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]) -> None:

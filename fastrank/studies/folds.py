@@ -19,7 +19,6 @@ _EVERY_YEAR = {str(day)[5:] for day in np.arange("2001", "2002", dtype="datetime
 # Rating every week from scratch costs the square of a season's length. So after more weeks than a
 # year has, it waits until the known games have grown by this share.
 EVERY_WEEK, GROWTH = 60, 0.02
-REFIT_GROWTH = 1.25  # of the known games, before constants are fitted again within a season
 _LEAST_ROUND = 0.005  # of the rows before it, where their order is all that is known
 
 

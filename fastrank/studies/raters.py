@@ -12,8 +12,9 @@ from fastrank.methods.evolving import updater
 from fastrank.odds.model import Odds
 from fastrank.results.ranking import Ranking
 
+from .carrying import at_opening
 from .entrants import Candidate
-from .folds import REFIT_GROWTH, Fold
+from .folds import Fold
 from .trials import Trial
 
 # [(the home side's chance, that of a draw, the margin or NaN), game]. A draw counts half a win.
@@ -84,41 +85,20 @@ class FoldRater:
 
 
 class Carrier(FoldRater):
-    """Rates the earlier seasons too. A ranking that has `update` is given only the new games.
-
-    That keeps its constants, so the method is called afresh when the season starts, and whenever
-    the known games have grown by a quarter.
-    """
+    """Rates the earlier seasons too, and goes on from one fold to the next."""
 
     def __init__(self, candidate: Candidate, trial: Trial, past: Games) -> None:
         super().__init__(candidate, trial)
         self._past, self._before = past, len(past.rows) - len(trial.season.rows)
-        self._taken, self._fitted = np.zeros(len(past.rows), bool), 0
-        self._last_day = np.datetime64("NaT", "D")
+        self._carried = at_opening(past, self._rate, (trial.run, trial.first))
         self._known: Games | None = None
-        self._ranking: Ranking | None = None
 
     def ranking(self, fold: Fold) -> Ranking | None:
-        update = updater(self._ranking)
-        if update is None and fold.known is self._known:
-            return self._ranking
-        self._known, past, seen = fold.known, self._past, fold.seen_among(self._past.rows)
-        new = replace(past, rows=past.rows.take(seen & ~self._taken))
-        count = int(np.count_nonzero(seen))
-        follows = count == np.count_nonzero(self._taken) + len(new.rows)
-        follows &= not (new.rows.date < self._last_day).any()
-        if update and follows and count < REFIT_GROWTH * self._fitted:
-            if not len(new):
-                return self._ranking
-            self._ranking = update(new)
-        else:
-            new, self._fitted = replace(past, rows=past.rows.take(seen)), count
-            if not len(new):
-                self._ranking = None
-                return None
-            self._ranking = self._rate(new)
-        self._taken, self._last_day = seen, np.fmax.reduce(new.rows.date)
-        return self._ranking
+        if updater(self._carried.ranking) or fold.known is not self._known:
+            seen = fold.seen_among(self._past.rows)
+            self._known = fold.known
+            self._carried = self._carried.after(self._past, seen, self._rate)
+        return self._carried.ranking
 
     def predict(self, fold: Fold) -> Outlook:
         if (ranking := self.ranking(fold)) is None:

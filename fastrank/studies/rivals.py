@@ -12,8 +12,8 @@ from fastrank.games.field import repeats
 from fastrank.solvers.logistic import fit_logistic
 
 from .backtest import Backtest, require_a_season
+from .carrying import REFIT_GROWTH
 from .entrants import Contender
-from .folds import REFIT_GROWTH
 from .predictions import Predictions
 from .rival_tables import Columns, RivalSource, matched, read_rival
 from .seasons import Seasons

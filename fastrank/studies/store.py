@@ -83,7 +83,8 @@ class Store:
             known[place] = self._digest(trial)
         if known[place] is None:
             return None
-        key = fingerprint((release(), known[place], setting, replace(trial, candidates=())))
+        games = replace(trial, candidates=(), run=None)
+        key = fingerprint((release(), known[place], setting, games))
         return self.folder / f"{trial.year}-{kind}-{key[:32]}.parquet"
 
     def _digest(self, trial: Trial) -> str | None:

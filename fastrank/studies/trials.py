@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from uuid import UUID, uuid4
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Trial:
     first: int  # the candidates' place in the study
     candidates: Sequence[Candidate]
     swept: bool  # they differ only in the option of their method's curve
+    run: UUID | None  # the same for the trials of one pass through the seasons
 
     def curve(self) -> Callable[[Games], tuple[Games, np.ndarray]]:
         """If swept: from games to those as they are rated, and strengths[candidate, team]."""
@@ -62,22 +64,17 @@ class Outcome(NamedTuple):
 def trials(
     seasons: Seasons, years: Sequence[int], candidates: Sequence[Candidate]
 ) -> Iterator[Trial]:
-    runs = _runs(candidates)
-    return (trial for year in years for trial in _trials_of(seasons, year, candidates, runs))
-
-
-def _trials_of(
-    seasons: Seasons, year: int, candidates: Sequence[Candidate], runs: list[tuple[str, int]]
-) -> Iterator[Trial]:
-    season, back = seasons[year], range(year - 1, year - 1 - EARLIER_SEASONS, -1)
-    before = list(itertools.takewhile(seasons.years.__contains__, back))[::-1]
-    draw_share = seasons.draw_share(before[-1:])
-    for first, count, swept in _groups(runs, len(season.rows)):
-        group = candidates[first : first + count]
-        carry_over = not swept and any(candidate.carries_over for candidate in group)
-        earlier = tuple(seasons[each] for each in before if carry_over)
-        past = seasons.through(year) if group[0].method.carries_state else None
-        yield Trial(year, season, earlier, past, draw_share, first, group, swept)
+    run, runs = uuid4(), _runs(candidates)
+    for year in years:
+        season, back = seasons[year], range(year - 1, year - 1 - EARLIER_SEASONS, -1)
+        before = list(itertools.takewhile(seasons.years.__contains__, back))[::-1]
+        draw_share = seasons.draw_share(before[-1:])
+        for first, count, swept in _groups(runs, len(season.rows)):
+            group = candidates[first : first + count]
+            carry_over = not swept and any(candidate.carries_over for candidate in group)
+            earlier = tuple(seasons[each] for each in before if carry_over)
+            past = seasons.through(year) if group[0].method.carries_state else None
+            yield Trial(year, season, earlier, past, draw_share, first, group, swept, run)
 
 
 def _runs(candidates: Sequence[Candidate]) -> list[tuple[str, int]]:

@@ -72,6 +72,49 @@ def test_each_prediction_is_the_method_fitted_earlier_and_updated_since(method):
         ranking = ranking.update(GAMES.select(since=date, until=date))
 
 
+@pytest.mark.parametrize("method", [fr.dynamic, fr.elo, fr.glicko2])
+def test_a_long_history_goes_on_from_the_last_season_that_was_fitted(method):
+    """Fits open the seasons with 1, 2, 3, 4, 5, 7 and 9 before them."""
+    games = seasons(9)
+    ranking = method(games.select(season=range(2001, 2008))).update(games.select(season=2008))
+    table = fr.study(games, methods=method, threads=1).predictions().filter(season=2009)
+    week = table.partition_by("date")[0]
+    sides = [np.array([ranking.games.directory[t] for t in week[s]]) for s in ("home", "away")]
+    expected = ranking.odds_on(week["date"][0], 2009).chance(*sides, np.ones(6))
+    assert week["home_chance"].to_list() == pytest.approx(expected)
+    assert fr.study(games, methods=method, seasons=2009).predictions().equals(table)
+
+
+def test_ten_times_the_seasons_rate_about_ten_times_the_games():
+    def games_rated(count):
+        rated = []
+
+        class Tally(fr.Ranking):
+            def update(self, new):
+                rated.append(len(new))
+                return self
+
+        @fr.method(carries_state=True)
+        def tally(games):
+            rated.append(len(games))
+            return Tally(games, games.records[:, 0])
+
+        fr.study(seasons(count), methods=tally, threads=1)
+        return sum(rated)
+
+    assert games_rated(60) < 12 * games_rated(6)
+
+
+def test_two_studies_do_not_share_their_openings():
+    games = seasons(7)
+    for k in (10, 40):
+        ranking = fr.elo(games.select(season=range(2001, 2007)), k=k)
+        found = fr.study(games, methods=[("elo", {"k": k})], seasons=2007, threads=1)
+        date, home, away, chance = found.predictions()["date", "home", "away", "home_chance"].row(0)
+        sides = (np.array([ranking.games.directory[team]]) for team in (home, away))
+        assert chance == pytest.approx(ranking.odds_on(date, 2007).chance(*sides, np.ones(1))[0])
+
+
 def test_an_earlier_season_that_runs_late_is_not_seen_early():
     dates = ["2001-09-01", "2001-09-08", "2002-09-20", "2002-09-01", "2002-09-08", "2002-09-28"]
     games = league("A>B, B>C, C>A " * 2, date=dates, season=[2001] * 3 + [2002] * 3)
