@@ -15,7 +15,7 @@ from fastrank.base.wording import counted, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.contract import Method, Options, require_games
 from fastrank.methods.registry import Methods, listed_methods, rehearsals, share_options
-from fastrank.results.headings import dated
+from fastrank.results.headings import dated, supposing
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report, Table
 from fastrank.results.standings import contradicted, teams_around
@@ -109,7 +109,8 @@ class Comparison(Report):
             counted(int(self.games.counts.sum()), "game"),
             counted(len(self.nodes), "team"),
         )
-        return f"{counted(len(self.rankings), 'method')} compared: {games}, {teams}"
+        methods = counted(len(self.rankings), "method")
+        return f"{methods} compared: {games}, {teams}{supposing(self.games)}"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -132,7 +133,7 @@ class Comparison(Report):
         title = f"Results contradicted, of {self._verdicts[0]:,}, and rank correlations"
         formats = {"share": ".1%"} | dict.fromkeys(self.methods, ".3f")
         heading = dated("How far the methods agree", self.games)
-        return Table(self.summary(), title, self.notes, formats, heading)
+        return Table(self.summary(), title + supposing(self.games), self.notes, formats, heading)
 
     def text(self, top: int | None = None) -> str:
         return f"{super().text(top)}\n\n{self.agreement().text(len(self.rankings))}"

@@ -15,7 +15,7 @@ from fastrank.games import Games, Name, Rows, Stage
 from fastrank.methods.contract import Options, require_games
 from fastrank.methods.dynamic import dynamic
 from fastrank.methods.registry import MethodChoice, find_method
-from fastrank.results.headings import dated
+from fastrank.results.headings import dated, supposing
 from fastrank.results.report import Table
 from fastrank.sources.types import TableSource
 
@@ -140,7 +140,7 @@ def bracket(
         notes.append("None of its games is played yet; those not marked postseason need start.")
     styles = dict.fromkeys(labels.values(), PERCENT)
     heading = dated("The odds of each round", games, last_season=True)
-    return Bracket(frame_of(columns), title, tuple(notes), styles, heading)
+    return Bracket(frame_of(columns), title + supposing(games), tuple(notes), styles, heading)
 
 
 def _results(games: Games, year: int, start: checks.Day | None, draw: Draw) -> Rows:

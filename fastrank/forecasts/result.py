@@ -13,7 +13,7 @@ from fastrank.base.names import Directory
 from fastrank.base.wording import counted, described
 from fastrank.games import Games, Name
 from fastrank.kernels.core.vectors import LANES
-from fastrank.results.headings import dated
+from fastrank.results.headings import WHAT_IF, dated, heading, supposing
 from fastrank.results.ranking import Ranking
 from fastrank.results.report import Report
 
@@ -116,9 +116,14 @@ class Forecast(Report):
 
     @property
     def heading(self) -> str:
+        return self._titled("Forecast")
+
+    def _titled(self, subject: str) -> str:
+        known, year = self.season.known, self.season.year
+        subject = WHAT_IF * bool(self.fixed and not known.flips) + subject
         if not len(self.season.past):
-            return f"Forecast: before the {self.season.year} season"
-        return dated("Forecast", self.season.known.select(season=self.season.year or None))
+            return heading(subject, known, f"before the {year} season")
+        return dated(subject, known.select(season=year or None))
 
     @property
     def title(self) -> str:
@@ -132,9 +137,8 @@ class Forecast(Report):
             counted(self.sims, "season"),
             *[f"{rules} rules"] * (not self.season.competition.committee),
             *([f"{self.playoff.name} playoff"] if self.playoff else []),
-            *([f"if {' and '.join(self.fixed)}"] if self.fixed else []),
         ]
-        return ", ".join(parts)
+        return ", ".join(parts) + supposing(self.season.known, self.fixed)
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -207,9 +211,11 @@ class Forecast(Report):
         usual = next(name for name in ("playoff", "conference_title", "first") if name in possible)
         node = None if team is None else self.order[self._place(team)]
         event = checks.choice("event", event or usual, possible)
-        return swings_table(
+        table = swings_table(
             self, self.season, self.counts, self.remarks, node, event, possible.index(event)
         )
+        whom = "each team" if node is None else self.season.teams[node]
+        return replace(table, heading=self._titled(f"What next week means for {whom}"))
 
     def simulated(self, number: int = 0) -> Games:
         """One of the simulated seasons, title games included, as games. Losers score 0."""
@@ -218,7 +224,8 @@ class Forecast(Report):
         ending = self.simulator.play(range(number - lane, number + 1))
         later = ending.batch.rows(season, lane, season.weeks + 1, ending.titles)
         games = season.games(season.past.followed_by(later))
-        return replace(games, source_notes=("The later games are simulated.",))
+        notes = ("The later games are simulated.",)
+        return replace(games, source_notes=notes, flips=season.known.flips)
 
     def plot(self, top: int = 25) -> Figure:
         """The leading teams' odds, and the spread of their final ranks."""

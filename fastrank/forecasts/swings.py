@@ -82,5 +82,5 @@ def swings_table(
         count < np.count_nonzero(season.future_week == 0)
     )
     aim = _IN_WORDS.get(event, f"the {event.replace('_', ' ')}")
-    heading = f"How next week's games move {whose} odds of {aim}"
-    return Swings(table, f"{heading} ({forecast.title})", remarks + cut, _FORMATS, forecast.heading)
+    subject = f"How next week's games move {whose} odds of {aim}"
+    return Swings(table, f"{subject} ({forecast.title})", remarks + cut, _FORMATS)

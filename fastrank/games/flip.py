@@ -13,14 +13,15 @@ from .rows import Rows
 
 def flipped(
     games: GameList, a: Name, b: Name, date: checks.Day | None, meeting: int | None
-) -> tuple[Rows, str]:
+) -> tuple[Rows, Name, Name]:
+    """The changed rows, and the new winner and loser."""
     rows = games.rows
     row = _find_game(games, a, b, date, meeting)
     home, away = games.names[rows.home[row]], games.names[rows.away[row]]
     if rows.result[row] == 0.5:
         raise InputError(f"{home} and {away} tied, so there is no result to reverse")
     winner, loser = (away, home) if rows.result[row] else (home, away)
-    return rows.reversed(np.arange(len(rows)) == row), f"What if: {winner} beat {loser}."
+    return rows.reversed(np.arange(len(rows)) == row), winner, loser
 
 
 def _find_game(

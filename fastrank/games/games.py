@@ -216,8 +216,9 @@ class Games(GameList):
         >>> fr.colley(games.flip("Ash", "Elm")).teams[0]
         'Elm'
         """
-        rows, note = flipped(self, a, b, date, meeting)
-        return replace(self, rows=rows, source_notes=(*self.source_notes, note))
+        rows, winner, loser = flipped(self, a, b, date, meeting)
+        notes = (*self.source_notes, f"What if: {winner} beat {loser}.")
+        return replace(self, rows=rows, source_notes=notes, flips=(*self.flips, (winner, loser)))
 
     def to_polars(self) -> Frame:
         """The played games, one to a row, with outsiders under their own names.

@@ -52,6 +52,7 @@ def joined(old: Games, new: Games) -> Games:
         listed=listed,
         until=new.until,
         source_notes=tuple(dict.fromkeys(old.source_notes + new.source_notes)),
+        flips=tuple(dict.fromkeys(old.flips + new.flips)),
         sources=tuple(dict.fromkeys(old.sources + new.sources)),
     )
 

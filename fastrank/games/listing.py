@@ -30,6 +30,7 @@ class GameList:
     min_games: int | None = None
     half_life: float | None = None  # in days, if old games fade
     source_notes: tuple[str, ...] = ()
+    flips: tuple[tuple[Name, Name], ...] = ()  # each reversed result's new winner and loser
     sources: tuple[str, ...] = ()  # the files read, so that no output overwrites one
     aliases: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by `name_key`
     undated: str = ""  # why the source's dates were not taken, if it had any

@@ -85,7 +85,7 @@ def fixtures(
             "The margin is the home side's expected lead; a betting line has the other sign."
         )
     days = days_in_words(rows.date) or f"week {rows.week[0]}" * bool(rows.week[0] >= 0)
-    when = heading("Predictions", seasons_in_words(games, int(rows.season[0])), days)
+    when = heading("Predictions", rated, seasons_in_words(games, int(rows.season[0])), days)
     return Fixtures(
         frame_of(table), title, tuple(notes), _FORMATS, when, chances=chances, margins=margins
     )

@@ -20,6 +20,7 @@ from fastrank.reading.sheets import Sheet
 from fastrank.sources import TableSource
 from fastrank.sources.side_tables import Aliases
 
+from .headings import heading
 from .report import Report
 
 _MOST_LISTED = 10
@@ -94,7 +95,7 @@ class Inspection(Report):
 
     @property
     def heading(self) -> str:
-        return "What was read"
+        return heading("What was read", self.games)
 
     def to_polars(self) -> pl.DataFrame:
         return pl.DataFrame(self._facts, {"item": pl.String, "value": pl.String}, orient="row")

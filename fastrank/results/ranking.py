@@ -26,7 +26,7 @@ from fastrank.odds.calibration import fitted_odds
 from fastrank.odds.model import Odds
 
 from .fixtures import fixtures, next_week
-from .headings import dated
+from .headings import dated, supposing
 from .matchups import Matchups, matchups
 from .report import Report
 from .standings import Standings, standings
@@ -185,7 +185,8 @@ class Ranking(Report):
         games = self.games
         teams = counted(len(games.teams) - games.field.pooled, "team")
         played = counted(int(games.counts.sum()), "game")
-        return f"{described(self.method or 'ranking', self.settings)}: {played}, {teams}"
+        method = described(self.method or "ranking", self.settings)
+        return f"{method}: {played}, {teams}{supposing(games)}"
 
     @property
     def caption(self) -> str:

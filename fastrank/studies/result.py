@@ -14,7 +14,7 @@ from fastrank.base.frames import Figure, Frame, rows_of
 from fastrank.base.names import Directory
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
-from fastrank.results.headings import heading, seasons_in_words
+from fastrank.results.headings import heading, seasons_in_words, supposing
 from fastrank.results.report import Report
 from fastrank.running.chunks import Cluster
 
@@ -186,14 +186,14 @@ class Study(Report):
 
     def titled(self, subject: str) -> str:
         """A heading for one of its tables or plots, with the seasons reported."""
-        return heading(subject, seasons_in_words(self.games, *self.seasons))
+        return heading(subject, self.games, seasons_in_words(self.games, *self.seasons))
 
     @property
     def title(self) -> str:
         target = self.backtest.design.predict
         what = "Ratings" if target is None else f"Predicting {_TARGETS[target]}"
         tuned = f"; tuned on {_span(self.tuned_on)}" if self.tuned_on else ""
-        return f"{what}: {_span(self.seasons)}{tuned}"
+        return f"{what}: {_span(self.seasons)}{supposing(self.games)}{tuned}"
 
     @property
     def source_notes(self) -> tuple[str, ...]:
@@ -245,9 +245,12 @@ class Study(Report):
 
         option = self._searched(option)
         years = seasons_in_words(self.games, *sorted([*self.seasons, *self.tuned_on]))
-        return plot_fits(
-            heading(f"The {option} that fits best", years), self.contradictions(), option
-        )
+        title = heading(f"The {option} that fits best", self.games, years)
+        return plot_fits(self._with_flips(title), self.contradictions(), option)
+
+    def _with_flips(self, title: str) -> str:
+        """A caption for a plot that has no settings to show."""
+        return f"{title}\n{supposing(self.games).removeprefix(', ')}".rstrip()
 
     def _searched(self, option: str | None) -> str:
         """An option whose numbers were searched; by default the first."""
@@ -268,7 +271,7 @@ class Study(Report):
             table, np.flatnonzero(shown & (table["final"].to_numpy() | (not over_seasons)))
         )
         subject = "Rank at the end of each season" if over_seasons else "Rank week by week"
-        return plot_history(self.titled(subject), table, over_seasons)
+        return plot_history(self._with_flips(self.titled(subject)), table, over_seasons)
 
 
 def _span(years: Sequence[int]) -> str:

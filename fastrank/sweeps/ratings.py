@@ -14,7 +14,7 @@ from fastrank.games import Games, Name
 from fastrank.kernels.core.ranks import row_ranks
 from fastrank.methods.curves import ACCURACY, Curves
 from fastrank.methods.walkers import net_order
-from fastrank.results.headings import dated
+from fastrank.results.headings import dated, supposing
 from fastrank.results.ranking import group_notes
 from fastrank.results.standings import contradicted, unranked_status
 from fastrank.solvers.chains.exact import LEAST_LOG, log_slack
@@ -106,7 +106,7 @@ class SweptRatings(Summarised):
 
     @property
     def title(self) -> str:
-        return f"{self.grid_title}, {counted(len(self.games), 'game')}"
+        return f"{self.grid_title}, {counted(len(self.games), 'game')}{supposing(self.games)}"
 
     @property
     def grid_title(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, frame_of, stacked
 from fastrank.base.wording import counted
+from fastrank.results.headings import heading, supposing
 from fastrank.results.report import Report, Table
 
 from .ratings import require_room
@@ -88,11 +89,12 @@ class SeasonSweeps(Summarised):
 
     @property
     def heading(self) -> str:
-        return f"Each season's leader against p: {self._span}"
+        return heading("Each season's leader against p", self._first.games, self._span)
 
     @property
     def title(self) -> str:
-        return f"{self._first.grid_title}, {counted(len(self.sweeps), 'season')}, {self._span}"
+        first, seasons = self._first, counted(len(self.sweeps), "season")
+        return f"{first.grid_title}, {seasons}, {self._span}{supposing(first.games)}"
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from fastrank.games import Games, Name
 from fastrank.methods.chain_ranking import ChainRanking
 from fastrank.methods.contract import Method, Options
 from fastrank.methods.walkers import random_walk
+from fastrank.results.headings import supposing
 from fastrank.results.report import Report, Table
 
 STYLES = dict.fromkeys(("p", "from_p", "to_p", "best_p"), ".10g") | {"share": ".3f"}
@@ -88,7 +89,8 @@ class TeamReport(Report):
         (record,) = record_labels([self.ranking.games.records[self.node]])
         rank = f"rank {self.rank}" if self.rank else "unranked"
         method = described(self.ranking.method, self.ranking.settings)
-        return f"{self.team} ({record}): {rank}, rating {self.rating:.4g} by {method}"
+        rating = f"rating {self.rating:.4g} by {method}{supposing(self.ranking.games)}"
+        return f"{self.team} ({record}): {rank}, {rating}"
 
     @property
     def notes(self) -> tuple[str, ...]:

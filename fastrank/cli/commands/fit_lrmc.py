@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -22,7 +23,10 @@ def fit_lrmc(
     win_share: Annotated[float | None, typer.Option(help="mlrmc's share for winning.")] = None,
 ) -> None:
     """Fit LRMC's coefficients to your own seasons."""
+    from fastrank.results.headings import supposing
+
     sink.refuse_plot("a fit")
     games = source.load()
     sink.check(games)
-    sink.emit(fr.fit_lrmc(games, method=method, by=by, cap=cap, win_share=win_share))
+    fit = fr.fit_lrmc(games, method=method, by=by, cap=cap, win_share=win_share)
+    sink.emit(replace(fit, title=fit.title + supposing(games)))

@@ -84,6 +84,7 @@ def study(
     from dataclasses import replace
 
     from fastrank.base import checks
+    from fastrank.results.headings import supposing
     from fastrank.results.report import Table
     from fastrank.running.chunks import connected
 
@@ -139,7 +140,8 @@ def study(
         frame = getattr(result, maker)()
         title, notes = result.title, result.notes
         if fits:  # nothing in these tables was predicted
-            title, notes = "Results that each season's ranking contradicts", result.source_notes
+            title = f"Results that each season's ranking contradicts{supposing(games)}"
+            notes = result.source_notes
         sink.emit(Table(frame, title, notes, result.formats, result.titled(subject)), draw)
 
 
