@@ -197,6 +197,7 @@ class _Header:
             if open_to_doubt and is_something_else(self.first_cells(places[role])):
                 del places[role]
         self.take_first("status", "state", _are_states)
+        self.take_first("meeting", "meeting", _are_whole_numbers)  # in racing, it names an event
         self.take_first("date", roles.LOOSE_DATES, lambda cells: any(map(is_day, cells)))
         if places.keys().isdisjoint({"date", "score", "wins1", *scores}):
             self.take_first("count", roles.LOOSE_COUNTS, self._are_counts)
@@ -294,6 +295,10 @@ def _with_other_mark(key: str, mark: str, other: str) -> Iterator[tuple[str, str
 def _are_states(cells: list[str]) -> bool:
     """Final and Postponed, but not NC for North Carolina."""
     return all(map(values.state, cells)) and any(len(cell) > 2 for cell in cells)
+
+
+def _are_whole_numbers(cells: list[str]) -> bool:
+    return all(cell.removesuffix(".0").isdecimal() for cell in cells)
 
 
 def _are_other_numbers(cells: list[str]) -> bool:

@@ -233,3 +233,22 @@ def test_arrays_give_what_lists_give():
         np.testing.assert_equal(vars(ours.rows), vars(theirs.rows))
     with pytest.raises(fr.InputError, match="row 2: week"):
         fr.Games.from_results([1, 2], [2, 3], week=np.array([3, -4]))
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "columns", "repeats"),
+    [
+        ("meeting", ("1", "2"), None, False),
+        ("Meeting", ("", "2.0"), None, False),
+        ("meeting", ("1", "1"), None, True),
+        ("meeting", ("1", "2"), {"meeting": None}, True),
+        ("meeting", ("Ascot", "Royal Ascot"), None, True),
+        ("meeting", ("early", "late"), {"meeting": "meeting"}, False),
+        ("meeting,game_number", ("7,1", "7,2"), None, False),
+    ],
+)
+def test_a_numbered_meeting_tells_a_double_header(read, header, cells, columns, repeats):
+    rows = "".join(f"2024-05-04,Ash,Elm,2,1,{cell}\n" for cell in cells)
+    games = read(f"date,home,away,home_score,away_score,{header}\n{rows}", columns=columns)
+    assert len(games) == 2
+    assert ["line 3 repeats line 2" in note for note in games.notes] == [True] * repeats
