@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class DynamicRanking(EvolvingRanking[State]):
         return list(OBSERVATIONS)[self.state.model.observation]
 
     @property
-    def constants(self) -> dict[str, float]:
+    def constants(self) -> dict[str, Any]:  # floats, but `**` must suit every option's type
         """The model's constants, fitted or given, by the names of their options."""
         return self.state.model.constants._asdict()
 
