@@ -11,6 +11,8 @@ from typing import IO
 
 from .errors import InputError
 
+_MOST_LINKS = 40
+
 
 def check_target(path: Path, inputs: Iterable[str | os.PathLike[str]] = ()) -> None:
     """Refuse, before any work is done, a place that cannot or must not be written."""
@@ -25,10 +27,8 @@ def check_target(path: Path, inputs: Iterable[str | os.PathLike[str]] = ()) -> N
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is complete."""
-    with _writing(path):
-        is_stream = path.exists() and not path.is_file()  # a pipe or a device cannot be replaced
-        with path.open("wb") if is_stream else _draft_of(path.resolve()) as file:
-            yield file
+    with _writing(path), _stream_at(path) or _draft_of(path.resolve()) as file:
+        yield file
 
 
 @contextlib.contextmanager
@@ -39,6 +39,26 @@ def standard_output() -> Iterator[IO[bytes]]:
     with _writing("standard output"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
         sys.stdout.flush()
         yield stream
+
+
+def _stream_at(path: Path) -> IO[bytes] | None:
+    """What cannot be replaced: a pipe, a device, or a file that the shell has opened for us."""
+    if (descriptor := _descriptor_at(path)) is not None:
+        for printed in filter(None, (sys.stdout, sys.stderr)):
+            printed.flush()
+        return open(descriptor, "wb", closefd=False)  # opening it by name would empty it
+    return path.open("wb") if path.exists() and not path.is_file() else None
+
+
+def _descriptor_at(path: Path) -> int | None:
+    """1 for /dev/stdout, or 3 for /dev/fd/3."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name) if path.exists() else None
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
 
 
 @contextlib.contextmanager

@@ -86,3 +86,15 @@ def test_unbuffered_output_is_not_cut_short_in_silence():
     with open("out.csv", "wb") as file:
         done = run(TABLES[1], file, "-B", "-u", preexec_fn=small_disk)
     assert done.returncode == 1 and "cannot write standard output" in done.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="needs /dev/fd")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
+def test_output_that_names_standard_output_is_appended_to_its_file(name):
+    Path("link").symlink_to("/dev/stdout")
+    Path("log").write_text("before\n")
+    with open("log", "a") as log:
+        done = run(["rank", "games.csv", "--top", "1", "--format", "csv", "-o", name], log)
+        log.write("after\n")
+    before, header, _, after = Path("log").read_text().splitlines()
+    assert (done.returncode, before, header[:9], after) == (0, "before", "rank,team", "after")
