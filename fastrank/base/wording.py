@@ -6,6 +6,8 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
+from .paths import short_names
+
 # Control characters, line separators and the marks that reorder text.
 _SPANS = (
     (0, 0x20),
@@ -47,8 +49,9 @@ def record_labels(records: Iterable[Iterable[int]]) -> list[str]:
 
 def described(method: str, settings: Mapping[str, Any]) -> str:
     """A method with its simple settings that are switched on and bear on its result."""
+    files = short_names(value for value in settings.values() if isinstance(value, str) and value)
     shown = [
-        f"{name}={value}"
+        f"{name}={files.get(value, value) if isinstance(value, str) else value}"
         for name, value in settings.items()
         if isinstance(value, str | Real) and value is not False and name != "threads"
     ]

@@ -10,6 +10,7 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.names import name_key
+from fastrank.base.paths import short_names
 from fastrank.base.wording import counted
 from fastrank.games import Games
 from fastrank.games.games import build_games
@@ -124,8 +125,12 @@ def read_in_full(
         time_zone(str(timezone))
     renamed = {} if aliases is None else read_aliases(aliases)
     sheets: list[Sheet] = []
-    for each in _listed(source):
-        found = recognise(open_table(each, sheet), mapping, layout)
+    listed = _listed(source)
+    names = short_names(filter(None, map(_location, listed)))
+    for each in listed:
+        table = open_table(each, sheet)
+        table.short_name = names.get(table.name, "")
+        found = recognise(table, mapping, layout)
         found.table.release()
         found.day_first, found.timezone = day_first, timezone and str(timezone)
         naming.join_places(found)
@@ -160,6 +165,13 @@ def _listed(source: Any) -> list[Any]:
     return sources
 
 
+def _location(source: Any) -> str | None:
+    if isinstance(source, str | os.PathLike):
+        return os.fsdecode(source)
+    name = getattr(source, "name", None) if hasattr(source, "read") else None
+    return name if isinstance(name, str) else None
+
+
 def _name_teams(sheet: Sheet, aliases: dict[str, str], alone: bool) -> None:
     numbered = sheet.layout.name_files is not None and not name_teams(sheet)
     if aliases:
@@ -190,9 +202,16 @@ def _combine(sheets: list[Sheet]) -> Reading:
     sizes = list(map(len, sheets))
     ends = np.cumsum(sizes)
 
-    def where(row: int) -> str:
+    def within(row: int) -> tuple[Sheet, int]:
         index = int(ends.searchsorted(row, "right"))
-        return sheets[index].where(int(row - ends[index] + sizes[index]))
+        return sheets[index], int(row - ends[index] + sizes[index])
+
+    def where(row: int) -> str:
+        return Sheet.where(*within(row))
+
+    def noted(row: int) -> str:
+        sheet, own = within(row)
+        return f"{sheet.name}, {sheet.line(own)}"
 
     layouts = [name for name in LAYOUTS if any(LAYOUTS[name] is sheet.layout for sheet in sheets)]
     games = build_games(
@@ -215,11 +234,13 @@ def _combine(sheets: list[Sheet]) -> Reading:
         listed = np.flatnonzero(np.repeat([sheet.sides == BY_TEAM for sheet in sheets], sizes))
         occasions = [team_rows.occasions(sheets[i], parts[i].get("date")) for i in by_team]
         by_home = ~np.concatenate(turned)[listed]
-        games, kept = team_rows.count_once(games, listed, by_home, np.concatenate(occasions), where)
+        games, kept = team_rows.count_once(
+            games, listed, by_home, np.concatenate(occasions), where, noted
+        )
         origin = np.flatnonzero(kept)
     notes = list(games.source_notes)
     games = replace(games, source_notes=_briefly(notes))
-    games, duplicates = settle.duplicates(games, sheets, where, origin)
+    games, duplicates = settle.duplicates(games, sheets, noted, origin)
     return Reading(games, sheets, duplicates, notes)
 
 

@@ -117,7 +117,7 @@ def _tidied(sheet: Sheet, first_row: int) -> Sheet:
 
 
 def _finished(sheet: Sheet) -> Sheet:
-    sheet.notes[:0] = sheet.table.notes
+    sheet.notes[:0] = [f"{sheet.name}: {note}." for note in sheet.table.notes]
     sheet.sources += filter(None, [sheet.table.path])
     return sheet
 

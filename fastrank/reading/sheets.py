@@ -70,6 +70,11 @@ class Sheet:
         return role in self.columns
 
     @property
+    def name(self) -> str:
+        """What notes call the source."""
+        return self.table.short_name or self.table.name
+
+    @property
     def data_rows(self) -> np.ndarray:
         """Each row's index among the table's data rows."""
         return np.arange(len(self), dtype=np.int32) if self.kept is None else self.kept
@@ -97,7 +102,7 @@ class Sheet:
             raise InputError(f"{self.table.name}: {beside} needs a column for {role} too")
 
     def note(self, text: str) -> None:
-        self.notes.append(f"{self.table.name}: {text}.")
+        self.notes.append(f"{self.name}: {text}.")
 
     def note_rows(self, rows: np.ndarray, text: str, quoting: str = "") -> None:
         """A note with the lines of this mask, if it has any, and the first one's cell in a role."""

@@ -99,11 +99,17 @@ def occasions(sheet: Sheet, days: np.ndarray | None) -> np.ndarray:
 
 
 def count_once(
-    games: Games, listed: np.ndarray, by_home: np.ndarray, occasion: np.ndarray, where: Where
+    games: Games,
+    listed: np.ndarray,
+    by_home: np.ndarray,
+    occasion: np.ndarray,
+    where: Where,
+    noted: Where,
 ) -> tuple[Games, np.ndarray]:
     """The games with each pair of `listed` rows as one, and a mask of the rows that are left.
 
-    `by_home` says whether a row is its home team's.
+    `by_home` says whether a row is its home team's. `where` places a row in an error, and `noted`
+    in a note.
     """
     rows = games.rows.take(listed)
     turned = rows.home > rows.away
@@ -147,10 +153,10 @@ def count_once(
     twice, once = counted(paired.sum() // 2, "game"), f"{(~paired).sum():,}"
     notes = [f"Rows for each team: {twice} listed by both and counted once, and {once} by one."]
     if missed.any() and paired.any():
-        notes.append(f"{place(int(missed.argmax()))}: the opponent's rows lack this game.")
+        notes.append(f"{noted(int(listed[missed][0]))}: the opponent's rows lack this game.")
     if unclear.any():
         notes.append(
-            f"{place(int(unclear.argmax()))}: where two rows' venues differ, it is neutral."
+            f"{noted(int(listed[unclear][0]))}: where two rows' venues differ, it is neutral."
         )
     rows = replace(games.rows, neutral=neutral).take(kept)
     return replace(games, rows=rows, source_notes=(*games.source_notes, *notes)), kept

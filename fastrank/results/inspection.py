@@ -115,7 +115,7 @@ class Inspection(Report):
     @cached_property
     def _facts(self) -> list[tuple[str, str]]:
         sheets, games = self.reading.sheets, self.games
-        facts = [("file", f"{s.table.name} ({counted(len(s), 'row')})") for s in sheets]
+        facts = [("file", f"{s.name} ({counted(len(s), 'row')})") for s in sheets]
         facts += dict.fromkeys(("layout", sheet.layout.title) for sheet in sheets)
         facts += dict.fromkeys(("columns", _roles(sheet)) for sheet in sheets if sheet.places)
         facts += [*_calendar(games), *_results(games), *_teams(games)]

@@ -34,7 +34,8 @@ class Cells(NamedTuple):
 class RawTable:
     """Rows of text cells."""
 
-    name: str
+    name: str  # as it was given, for errors
+    short_name = ""  # without its folders, for notes
     head: list[list[str]]  # the first rows, stripped
     path: str | None = None
     notes: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ from typing import IO, Any
 import charset_normalizer
 
 from fastrank.base.errors import InputError
+from fastrank.base.paths import is_url
 from fastrank.base.wording import some
 
 MAX_BYTES = 2**31
@@ -20,10 +21,6 @@ ZIP_MARK = b"PK\x03\x04"
 _LONE_RETURN = re.compile(rb"\r(?![\r\n])")
 _CHUNK = 2**22
 _TIMEOUT_SECONDS = 30
-
-
-def is_url(name: str) -> bool:
-    return name.lower().startswith(("http://", "https://"))
 
 
 def load(location: str | IO[Any], name: str) -> bytes:

@@ -11,6 +11,7 @@ import polars as pl
 
 from fastrank.base.checks import check_size
 from fastrank.base.errors import InputError
+from fastrank.base.paths import is_url
 from fastrank.base.wording import some
 
 from . import files
@@ -40,7 +41,7 @@ def open_table(source: TableSource, sheet: str | int | None = None) -> RawTable:
         location = os.fsdecode(source)
         name = "standard input" if location == "-" else location
         table = _from_bytes(files.load(location, name), name, sheet)
-        if location != "-" and not files.is_url(location):
+        if location != "-" and not is_url(location):
             table.path = os.path.expanduser(location)
     elif hasattr(source, "read"):
         path = getattr(source, "name", None)
@@ -167,7 +168,7 @@ class _SheetTable(_PolarsTable):
         self.name, self._frame = name, frame
         self.head = [[(cell or "").strip() for cell in row] for row in frame.head(HEAD_ROWS).rows()]
         if sheet is None and len(book.sheet_names) > 1:
-            self.notes = (f"{name}: read the sheet {chosen!r} of {some(book.sheet_names)}.",)
+            self.notes = (f"read the sheet {chosen!r} of {some(book.sheet_names)}",)
             others = some([repr(title) for title in book.sheet_names[1:]], 20)
             self.elsewhere = f" in its first tab, {chosen!r}; --sheet or sheet= chooses {others}"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, rows_of
 from fastrank.base.names import Directory
+from fastrank.base.paths import short_names
 from fastrank.base.wording import counted, some
 from fastrank.games import Games, Name
 from fastrank.results.headings import heading, seasons_in_words, supposing
@@ -168,7 +170,15 @@ class Study(Report):
                 "{:+.4f} to {:+.4f}".format(*gaps[m]) if m in gaps else "" for m in table["method"]
             ]
             shown.append(pl.Series("above the best (95%)", ends))
-        return pl.DataFrame(shown + [table["options"]] * any(table["options"]))
+        options = pl.Series("options", list(map(self._without_folders, table["options"])))
+        return pl.DataFrame(shown + [options] * any(options))
+
+    def _without_folders(self, options: str) -> str:
+        values = (value for each in self.candidates for value in each.options.values())
+        files = short_names(str(value) for value in values if isinstance(value, str | PurePath))
+        for path in sorted(files, key=len, reverse=True):
+            options = options and options.replace(f"={path}", f"={files[path]}")
+        return options
 
     def gaps_to(self, method: str) -> dict[str, tuple[float, float]]:
         """The 95% interval of each other method's log loss above this one's."""
