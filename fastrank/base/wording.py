@@ -36,6 +36,11 @@ def counted(count: Any, noun: str) -> str:
     return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
 
 
+def counted_are(count: Any, noun: str, rest: str = "") -> str:
+    """The start of a sentence: "1 game is", or "2 games of outsiders are"."""
+    return " ".join(filter(None, [counted(count, noun), rest, "is" if count == 1 else "are"]))
+
+
 def some(items: Collection[Any], most: int = 5) -> str:
     """The first few items, and how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""

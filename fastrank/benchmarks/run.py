@@ -92,7 +92,9 @@ def bench(
             else:
                 beside = peers and 1 in counts and _has_peer(job, league)
                 if beside and not _peer_agrees(first, ours):
-                    remarks.append(f"{place} has no peer, since {job.peer}'s result differs.")
+                    remarks.append(
+                        f"{place} is timed alone, since {job.peer} gives a different result."
+                    )
                     beside = False
                 with threadpool_limits(1):
                     timings += _timings(name, league, sides, beside)

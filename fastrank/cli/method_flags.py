@@ -10,7 +10,7 @@ import typer
 
 from fastrank.base.errors import InputError
 
-_LIST_HELP = 'Methods, or all; or one with its own options: "least-squares carry=0.6".'
+_LIST_HELP = 'Use these methods, or all. Options may follow a name: "least-squares carry=0.6".'
 MethodList = Annotated[
     list[str] | None,
     typer.Option("--method", "--methods", "-m", metavar="NAME,...", help=_LIST_HELP),
@@ -20,16 +20,29 @@ MethodList = Annotated[
 @dataclass(frozen=True)
 class MethodFlags:
     p: Annotated[
-        float | None, typer.Option("--p", "-p", help="The walkers' bias.  [default: 0.75]")
+        float | None,
+        typer.Option(
+            "--p",
+            "-p",
+            help="Set the probability that a walker goes with a game's winner.  [default: 0.75]",
+        ),
     ] = None
     clock: Annotated[
-        str | None, typer.Option(metavar="rate|step", help="What a chain's shares count.")
+        str | None,
+        typer.Option(
+            metavar="rate|step",
+            help="Move the walkers in continuous time (rate), or once a step (step).",
+        ),
     ] = None
-    venue: Annotated[bool, typer.Option("--venue", help="Walkers value road wins more.")] = False
+    venue: Annotated[
+        bool, typer.Option("--venue", help="Make the walkers value road wins more.")
+    ] = False
     assignments: Annotated[
         list[str] | None,
         typer.Option(
-            "--set", metavar="NAME=VALUE", help="Any option of the method; see `fastrank methods`."
+            "--set",
+            metavar="NAME=VALUE",
+            help="Set any option of the method; `fastrank methods` lists them.",
         ),
     ] = None
 

@@ -42,14 +42,22 @@ def _before_any_command(
 
 
 MethodName = Annotated[
-    str, typer.Option("--method", "-m", metavar="NAME", help="See `fastrank methods`.")
+    str,
+    typer.Option(
+        "--method", "-m", metavar="NAME", help="Use this method; `fastrank methods` lists them."
+    ),
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
-Threads = Annotated[int | None, typer.Option(help="Threads to use.  [default: every core]")]
+Threads = Annotated[int | None, typer.Option(help="Use this many threads.  [default: every core]")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask scheduler at tcp://...")
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Run on the Dask cluster whose scheduler has this address."
+    ),
 ]
-Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="Where the walkers run.")]
+Device = Annotated[
+    str, typer.Option(metavar="cpu|cuda", help="Run the walkers on the processor or on a GPU.")
+]
 
 
 def command(function: Callable[..., None]) -> None:

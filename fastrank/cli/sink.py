@@ -24,20 +24,24 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 @dataclass(frozen=True)
 class Sink:
     top: Annotated[
-        int | None, typer.Option(min=1, help="Rows to show.  [default: 25 in a table, else all]")
+        int | None,
+        typer.Option(min=1, help="Show this many rows.  [default: 25 in a text table, else all]"),
     ] = None
     format: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="table, csv, json, parquet, markdown, html or xlsx.  [default: by the suffix]",
+            help="Write table, csv, json, parquet, markdown, html or xlsx.  [default: told "
+            "from the suffix of --output]",
         ),
     ] = None
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result here.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the result to this file."),
     ] = None
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the result as .png, .svg or .pdf.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw a chart in this .png, .svg or .pdf file."),
     ] = None
 
     def check(self, games: "Games | None", *other_inputs: object) -> None:

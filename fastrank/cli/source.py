@@ -18,53 +18,82 @@ if TYPE_CHECKING:
 class Source:
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE...", help="Files or URLs of games; - is standard input."),
+        typer.Argument(
+            metavar="FILE...",
+            help="The files or URLs of games to read. A dash reads standard input.",
+        ),
     ] = None
     season: Annotated[
-        list[str] | None, typer.Option(metavar="YEAR", help="A season, or a span: 2002-2016.")
+        list[str] | None,
+        typer.Option(metavar="YEAR", help="Use only this season, or a span such as 2002-2016."),
     ] = None
     since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="The first day of play that counts.")
+        str | None, typer.Option(metavar="DATE", help="Count only the games from this day on.")
     ] = None
     until: Annotated[
-        str | None, typer.Option(metavar="DATE", help="The last day of play that counts.")
+        str | None,
+        typer.Option(metavar="DATE", help="Count only the games up to and including this day."),
     ] = None
     week: Annotated[
-        int | None, typer.Option(metavar="N", help="The last week of play that counts.")
+        int | None,
+        typer.Option(metavar="N", help="Count only the games up to and including this week."),
     ] = None
     postseason: Annotated[bool, typer.Option(help="Count bowls and playoffs.")] = True
     outsiders: Annotated[
-        str | None, typer.Option(metavar="pool|drop|keep", help="What to do with non-members.")
+        str | None,
+        typer.Option(
+            metavar="pool|drop|keep",
+            help="Pool the teams from outside the league as one, drop their games, or keep and "
+            "rank them.",
+        ),
     ] = None
     members: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A list of the league's members.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Read the league's teams from this file. All others are outsiders."
+        ),
     ] = None
     min_games: Annotated[
-        int | None, typer.Option(help="A team with fewer games is provisional.")
+        int | None, typer.Option(help="Give no rank to a team with fewer games than this.")
     ] = None
     flip: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B[,DATE]", help="Reverse the result between two teams."),
+        typer.Option(
+            metavar="A,B[,DATE]",
+            help="Reverse the result between two teams. Add the date if they met twice.",
+        ),
     ] = None
     column: Annotated[
         list[str] | None,
-        typer.Option(metavar="ROLE=HEADER", help="What a column means, as in winner=Victor."),
+        typer.Option(metavar="ROLE=HEADER", help="Say what a column means, as in winner=Victor."),
     ] = None
     aliases: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A table of alias and name; merges teams.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Merge teams' names by this table, whose columns are alias and name.",
+        ),
     ] = None
     day_first: Annotated[
         bool | None,
-        typer.Option("--day-first/--month-first", help="How to read dates such as 03/04/2015."),
+        typer.Option("--day-first/--month-first", help="Say how to read dates such as 03/04/2015."),
     ] = None
     timezone: Annotated[
-        str | None, typer.Option(metavar="ZONE", help="The local zone, for times given in UTC.")
+        str | None,
+        typer.Option(
+            metavar="ZONE", help="Date the games in this time zone, if their times are in UTC."
+        ),
     ] = None
     sheet: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A spreadsheet's tab.  [default: the first]")
+        str | None,
+        typer.Option(metavar="NAME", help="Read this tab of a spreadsheet.  [default: the first]"),
     ] = None
     layout: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The files' layout.  [default: by content]")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Read the files in this layout.  [default: told from their content]",
+        ),
     ] = None
 
     def read(self) -> "Games":

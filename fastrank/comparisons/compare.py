@@ -11,7 +11,7 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.errors import InputError
 from fastrank.base.frames import Figure, Frame, frame_of, team_column
-from fastrank.base.wording import counted, record_labels
+from fastrank.base.wording import counted, counted_are, record_labels
 from fastrank.games import Games, Name
 from fastrank.methods.contract import Method, Options, require_games
 from fastrank.methods.registry import Methods, listed_methods, rehearsals, share_options
@@ -125,7 +125,9 @@ class Comparison(Report):
                 saying.setdefault(remark, []).append(label)
         notes += tuple(f"{', '.join(labels)}: {remark}" for remark, labels in saying.items())
         if left_out := len(self.games.teams) - self.games.field.pooled - len(self.nodes):
-            notes += (f"{counted(left_out, 'team')} without a rank by every method left out.",)
+            notes += (
+                f"{counted_are(left_out, 'team', 'that some method does not rank')} left out.",
+            )
         return notes
 
     def agreement(self) -> Table:

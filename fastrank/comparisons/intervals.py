@@ -149,7 +149,7 @@ def rank_intervals(
     added: dict[str, Any] = {"rank_low": optional_column(low), "rank_high": optional_column(high)}
     added[f"top_{top}"] = np.where(ranking.ranks > 0, in_top, np.nan)
     added |= {"rating_low": ends[0], "rating_high": ends[1]}
-    note = f"{100 * level:g}% intervals, from {draws:,} draws of {source}."
+    note = f"The {100 * level:g}% intervals come from {draws:,} draws of {source}."
     return RankIntervals(
         frame_of(ranking.to_polars().to_dict() | added),
         ranking.title,

@@ -95,8 +95,9 @@ def weekly(
     then_day = days_in_words(np.sort(earlier.played.date)[-1:])
     notes = [f"Movement is since the games of {then_day}."] * bool(then_day)
     notes.append(
-        f"Strength of schedule (sos) is the share of a team's games that one like {benchmark} "
-        "would lose. Strength of record (sor) is the team's wins above what that one would expect."
+        f"Strength of schedule (sos) is the share of a team's games that a benchmark team, as "
+        f"strong as {benchmark}, would lose. Strength of record (sor) is the team's wins minus "
+        "those that the benchmark would expect."
     )
     return WeeklyRanking(
         frame_of(ranking.to_polars().to_dict() | added),

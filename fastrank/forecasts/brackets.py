@@ -135,9 +135,12 @@ def bracket(
     )
     notes = [*games.source_notes, *ranking.remarks]
     if unrated := [name for name, node in zip(names, nodes, strict=True) if node < 0]:
-        notes.append(f"No games so far, so taken as newcomers: {some(unrated)}.")
+        notes.append(f"These teams have no games yet, so they play as newcomers: {some(unrated)}.")
     if start is None and not winners:
-        notes.append("None of its games is played yet; those not marked postseason need start.")
+        notes.append(
+            "No game of the knockout is taken as played. If some are, but are not marked as "
+            "postseason, give its first day as start."
+        )
     styles = dict.fromkeys(labels.values(), PERCENT)
     heading = dated("The odds of each round", games, last_season=True)
     return Bracket(frame_of(columns), title + supposing(games), tuple(notes), styles, heading)

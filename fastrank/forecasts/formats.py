@@ -109,7 +109,7 @@ class Playoff:
         keep("bids", tuple(bids))
         keep("name", str(self.name) or f"{size}-team")
         if (kept := sum(bid.count for bid in bids)) > size:
-            raise InputError(f"the bids keep {kept} places in a field of {size}")
+            raise InputError(f"the bids reserve {kept} places in a playoff of {size} teams")
 
 
 def listed(name: str, values: Any) -> tuple[Any, ...]:

@@ -69,12 +69,13 @@ def league_from_games(games: Games, year: int, competition: Competition) -> Leag
     conference[~real[conference]] = -1
     enough = _LATER_TITLE_GAME_MEMBERS if year >= _LATER else _TITLE_GAME_MEMBERS
     football = competition.title_games and is_football_length(rows)
-    rule = f"a title game takes {enough} members" if football else "there are no title games"
+    which = f"each conference of {enough} or more teams" if football else "no conference"
     held = _venues(
         games.conferences, np.where((sizes >= enough) & football, _USUAL, 0), competition
     )
-    note = (f"With no teams table, {rule}.",) * competition.title_games
-    return League(games.conferences, conference, np.zeros_like(conference), held, note)
+    note = f"No teams table was given, so {which} holds a title game."
+    notes = (note,) * competition.title_games
+    return League(games.conferences, conference, np.zeros_like(conference), held, notes)
 
 
 def with_divisions(league: League, rows: Rows) -> League:
@@ -96,8 +97,8 @@ def with_divisions(league: League, rows: Rows) -> League:
         if even and len(members) >= _LEAST_DIVIDED:
             division[members] = other
             split.append(league.conferences[index])
-    note = (f"Divisions are told from the schedule in: {some(split, 12)}.",) * bool(split)
-    return replace(league, division=division, notes=league.notes + note)
+    note = f"The schedule shows two divisions in these conferences: {some(split, 12)}."
+    return replace(league, division=division, notes=league.notes + (note,) * bool(split))
 
 
 def league_from_table(

@@ -44,7 +44,7 @@ class Knockout:
             most, whole = np.bincount(league.conference + 1)[1:].min(), "a conference"
         if playoff.size > most:
             raise InputError(
-                f"a field of {playoff.size} is larger than {whole} of {counted(most, 'team')}"
+                f"a playoff of {playoff.size} is larger than {whole} of {counted(most, 'team')}"
             )
         kept = Bids(
             np.array([bid.count for bid in bids], np.int64),

@@ -112,6 +112,8 @@ def choose_rater(
         if np.ptp(season.rows.date).astype(float) + 7 > _MOST_HALF_LIVES * half_life:
             terms = None
     held = terms.held if terms else {}
-    notes = tuple(f"{name} is held at its value so far, {value:g}." for name, value in held.items())
+    notes = tuple(
+        f"The option {name} is held at its value so far, {value:g}." for name, value in held.items()
+    )
     later = method.on_threads({**options, **held}, 1)  # the simulated seasons fill the cores
     return Rater(season, method, later, ranking, terms, notes)

@@ -10,7 +10,7 @@ import numpy as np
 from fastrank.base import checks
 from fastrank.base.frames import Figure, Frame, frame_of
 from fastrank.base.names import Directory
-from fastrank.base.wording import counted, described
+from fastrank.base.wording import counted, counted_are, described
 from fastrank.games import Games, Name
 from fastrank.kernels.core.vectors import LANES
 from fastrank.results.headings import WHAT_IF, dated, heading, supposing
@@ -146,12 +146,15 @@ class Forecast(Report):
         season, notes = self.season, self.season.notes
         if any(year != season.year for year in season.known.seasons):
             if self.rater.method.carries_state:
-                notes += (f"Season {season.year} is forecast; earlier ones inform the strengths.",)
+                notes += (
+                    f"Season {season.year} is forecast, and the teams' strengths start from the "
+                    "earlier seasons.",
+                )
             else:
                 notes += (f"Only season {season.year} is used.",)
         if len(season.postseason) and not is_earned(season, self.playoff):
-            results = counted(len(season.postseason), "postseason result")
-            notes += (f"{results} not used in the playoff; bracket follows a real draw.",)
+            results = counted_are(len(season.postseason), "postseason result")
+            notes += (f"{results} not used in the playoff. To follow a real draw, use bracket.",)
         if season.games(replace(season.rows, result=np.ones(len(season.rows)))).groups.any():
             notes += ("No games connect some groups of teams; they are taken as equally strong.",)
         return notes + self.rater.notes + self.ranking.remarks
@@ -164,12 +167,9 @@ class Forecast(Report):
         if isinstance(selector, Committee):
             by = "a model of college football's playoff committee"
         else:
-            by = f"{selector.rater.method.name}, not as a committee would choose"
-        return (
-            *self.remarks,
-            f"Final ranks{' and the field' * bool(self.playoff)} go by {by}.",
-            error,
-        )
+            by = f"{selector.rater.method.name}, and not from a committee"
+        chosen = f"The final ranks{' and the playoff teams' * bool(self.playoff)} come from {by}."
+        return (*self.remarks, chosen, error)
 
     def __getitem__(self, team: Name) -> dict[str, Any]:
         """One team's row of `to_polars`."""

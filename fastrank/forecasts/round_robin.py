@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastrank.base.errors import InputError
-from fastrank.base.wording import counted
+from fastrank.base.wording import counted, counted_are
 from fastrank.games import Rows, Stage
 from fastrank.games.seasons import weeks_of
 from fastrank.kernels.core.graph import components
@@ -32,7 +32,10 @@ def with_missing_fixtures(rows: Rows, legs: int) -> tuple[Rows, tuple[str, ...]]
     np.add.at(hosted, (home, away), 1)
     rule = f"round robin in which each pair meets {counted(legs, 'time')}"
     if (hosted + hosted.T).max(initial=0) > legs:
-        return rows, (f"This is no {rule}, so it ends with the file's games; legs changes this.",)
+        return rows, (
+            f"The schedule is not a {rule}, so the season ends with the file's games. "
+            "The competition's key legs sets that number.",
+        )
 
     i, j = np.indices((size, size))
     goes_first = (i < j) == ((i + j) % 2 == 0)
@@ -53,5 +56,5 @@ def with_missing_fixtures(rows: Rows, legs: int) -> tuple[Rows, tuple[str, ...]]
         week=own.week.max() + later if own.week.min() >= 0 else new.week,
         season=np.full(len(new), own.season.max()),
     )
-    added = f"{counted(len(new), 'fixture')} added after the file's, in a made-up order"
+    added = f"{counted_are(len(new), 'fixture')} added after the file's, in a made-up order"
     return kept.followed_by(new), (f"{added}, to complete a {rule}.",)

@@ -190,8 +190,8 @@ def split_season(games: Games, table: TableSource | None, choice: CompetitionCho
     if len(weeks) > MAX_WEEKS:
         raise InputError(f"{len(weeks):,} weeks to play is past a forecast's limit of {MAX_WEEKS}")
     if not len(order) and not league.conferences:
-        how = "blank the later scores" if np.isnat(rows.date).any() else "give until"
-        notes += (f"No games are left to play; {how} for an earlier cut-off.",)
+        how = "blank the later scores" if np.isnat(rows.date).any() else "give that day as until"
+        notes += (f"No games are left to play. To forecast from an earlier day, {how}.",)
     notes = (
         *games.source_notes,
         *notes,

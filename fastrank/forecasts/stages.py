@@ -39,20 +39,23 @@ def usable_rows(
 
     called_off = overdue(rows)
     if called_off.any():
-        notes.append(f"Taken as cancelled, having no score: {_listed(rows, called_off, games)}.")
+        listed = _listed(rows, called_off, games)
+        notes.append(f"Past games with no score are taken as cancelled: {listed}.")
     bowls = (stage == Stage.REGULAR) & (not marked)
     bowls[bowls] = unmarked_bowls(rows.neutral[bowls], week[bowls])
     if not marked and games.until is not None and unknown.any():
         bowls |= _earned(rows, week, ~bowls & ~called_off, league) & (rows.date > games.until)
         notes.append(
-            "No game is marked as a title game or postseason, so those are told from the "
-            "schedule's shape; a stage column makes sure that no later pairing is used."
+            "No game is marked as a title game or postseason, so those are guessed from the "
+            "schedule. Mark them in a stage column to be sure that their pairings give no "
+            "results away."
         )
     if guess and games.until is not None:
         bowls |= conference_tournaments(rows, unmarked_bowls(rows.neutral, week))
     bowls &= unknown
     if bowls.any():
-        notes.append(f"Taken as postseason, and left out: {_listed(rows, bowls, games, 2)}.")
+        listed = _listed(rows, bowls, games, 2)
+        notes.append(f"Games that look like the postseason are left out: {listed}.")
 
     titles = unknown & (stage == Stage.TITLE)
     conference = league.shared_by(rows)
@@ -64,7 +67,7 @@ def usable_rows(
     decided = conference[(stage == Stage.TITLE) & ~unknown]
     if played.any() and len(open_ := np.setdiff1d(np.flatnonzero(league.title_game), decided)):
         names = some([league.conferences[index] for index in open_], 12)
-        notes.append(f"No title game was recognised, so one is drawn, for: {names}.")
+        notes.append(f"A title game is simulated where none was found in the games: {names}.")
     keep = ~(called_off | bowls | hidden)
     return rows.take(keep), week[keep], paired[keep], notes
 

@@ -78,7 +78,7 @@ def swings_table(
     sure = np.abs(columns["swing"]) - _SURE * columns["swing_error"]
     table = rows_of(pl.DataFrame(columns, nan_to_null=True), np.argsort(-sure, kind="stable"))
     whose = "each team's" if team is None else f"{season.teams[team]}'s"
-    cut = (f"Only the week's first {count} games are followed.",) * bool(
+    cut = (f"Only the week's first {count} games are shown.",) * bool(
         count < np.count_nonzero(season.future_week == 0)
     )
     aim = _IN_WORDS.get(event, f"the {event.replace('_', ' ')}")

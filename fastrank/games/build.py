@@ -31,7 +31,8 @@ def checked_rows(
     names, team, merged = merge_spellings(spellings, uses)
     rows = rows.renumbered(team)
     _check_rows(names, rows, where)
-    return names, rows, (f"Spellings merged by case or spaces: {some(merged)}.",) * bool(merged)
+    note = f"Names that differ only in case or spaces are merged: {some(merged)}."
+    return names, rows, (note,) * bool(merged)
 
 
 def refuse(bad: np.ndarray, where: Where, cause: Callable[[int], str]) -> None:

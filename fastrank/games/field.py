@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from fastrank.base.names import Name
-from fastrank.base.wording import counted, some
+from fastrank.base.wording import counted, counted_are, some
 
 from .listing import GameList
 from .rows import Rows
@@ -39,7 +39,8 @@ def settle_field(games: GameList) -> Field:
         due &= ~(rows.date > games.until)
     finished = due & ~np.isnan(rows.result)
     waiting = due & ~finished
-    unplayed = (f"{counted(waiting.sum(), 'unplayed game')} not counted.",) if waiting.any() else ()
+    skipped = f"{counted_are(waiting.sum(), 'unplayed game')} not counted."
+    unplayed = (skipped,) if waiting.any() else ()
     notes = list(unplayed)
 
     policy = games.outsiders or ("pool" if games.membership_known else "keep")
@@ -68,8 +69,8 @@ def settle_field(games: GameList) -> Field:
         provisional[len(teams) - pooled :] = False
     if provisional.any():
         notes.append(
-            f"{counted(provisional.sum(), 'team')} with too few games listed last as provisional; "
-            "min_games or outsiders changes this."
+            f"{counted_are(provisional.sum(), 'team', 'with too few games')} listed last as "
+            "provisional. The option min_games or outsiders changes this."
         )
 
     # The pooled slot's entry is never looked up without a pool; leaving it out spares a copy.
@@ -80,7 +81,8 @@ def settle_field(games: GameList) -> Field:
         inactive[len(teams) - pooled :] = False
     if inactive.any():
         notes.append(
-            f"{counted(inactive.sum(), 'team')} whose games have faded listed last as inactive."
+            f"{counted_are(inactive.sum(), 'team', 'with too few recent games')} listed last as "
+            "inactive."
         )
 
     expected = np.zeros(len(names) + 1, bool)
@@ -88,7 +90,7 @@ def settle_field(games: GameList) -> Field:
     expected[rows.home[waiting]] = expected[rows.away[waiting]] = True
     idle = tuple(names[i] for i in np.flatnonzero((expected & ~active)[:-1] & ~outsider).tolist())
     if idle:
-        notes.append(f"No games played, so unranked: {some(idle)}.")
+        notes.append(f"These teams have played no games, so they are unranked: {some(idle)}.")
 
     source_row = np.flatnonzero(finished)
     return Field(
@@ -166,10 +168,11 @@ def _without_outsiders(
     if not either.any():
         return rows, finished, []
     if policy == "drop":
-        return rows, finished & ~either, [f"{counted(either.sum(), 'game')} of outsiders dropped."]
+        dropped = counted_are(either.sum(), "game", "of outsiders")
+        return rows, finished & ~either, [f"{dropped} dropped."]
     note = f"Outsiders are pooled as one unranked team ({counted((either & ~both).sum(), 'game')})"
     if both.any():
-        note += f"; {counted(both.sum(), 'game')} between outsiders not counted"
+        note += f"; {counted_are(both.sum(), 'game', 'between outsiders')} not counted"
     return rows, finished & ~both, [note + "."]
 
 

@@ -68,10 +68,13 @@ def with_members(games: G, members: Members) -> G:
     asked = {name_key(name): name for name in members}.values()
     absent = tuple(name for name in asked if games.listing.get(name) is None)
     if len(absent) == len(asked):
-        raise InputError(f"no member has a game; the teams are {some(games.names)}")
+        raise InputError(
+            f"none of the teams given as members has a game; the games are of {some(games.names)}"
+        )
     # A misspelt member would otherwise be pooled with the outsiders unnoticed.
     notes = tuple(
-        f"Member {name!r} is not in the games{checks.suggestion(name, games.names) or '.'}"
+        f"{name!r} is listed in the league but is not in the games"
+        f"{checks.suggestion(name, games.names) or '.'}"
         for name in absent[:5]
     )
     names = games.names + absent

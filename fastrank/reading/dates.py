@@ -40,7 +40,9 @@ def read_days(sheet: Sheet) -> np.ndarray:
     column = sheet.columns["date"]
     zone = time_zone(sheet.timezone) if sheet.timezone else None
     if not zone and any(map(_is_utc_time, column.texts[:1000])):
-        sheet.note("times are in UTC, and so are the days; timezone gives the local ones")
+        sheet.note(
+            "times are in UTC, and so are the days; the option timezone gives the local days"
+        )
     if not zone and (plain := _iso_days(column.texts)) is not None:
         return column.spread(plain)
     if not zone and all(map(_UNIX.fullmatch, column.texts)):

@@ -104,5 +104,5 @@ def doubts(names: Sequence[Name]) -> list[str]:
     alike |= {frozenset([name]): [bare, name] for name, bare in marked if bare in plain}
     if pairs := [" and ".join(found) for found in alike.values() if len(found) > 1]:
         others = f" (so do {some(pairs[1:], 2)})" * (len(pairs) > 1)
-        notes.append(f"{pairs[0]} look like one team{others}; aliases would merge them.")
+        notes.append(f"{pairs[0]} look like one team{others}; the option aliases would merge them.")
     return notes

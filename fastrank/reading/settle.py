@@ -24,7 +24,10 @@ def membership(games: Games, stated: np.ndarray) -> Games:
     covered = np.isin(rows.season, rows.season[home & away])
     if not covered.all():
         seasons = some(np.unique(rows.season[~covered]).tolist())
-        note = f"The files do not say who is a member in {seasons}, so divisions are not used."
+        note = (
+            f"The files do not say which teams are in the league in {seasons}, "
+            "so no team is marked as an outsider."
+        )
         nobody = np.zeros(len(rows), bool)
         rows = replace(rows, home_outsider=nobody, away_outsider=nobody)
         notes = (*games.source_notes, note) if covered.any() else games.source_notes

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastrank.base.errors import InputError
-from fastrank.base.wording import counted
+from fastrank.base.wording import counted_are
 from fastrank.games import Games
 from fastrank.games.build import Where, refuse
 from fastrank.sources.columns import Column
@@ -150,8 +150,11 @@ def count_once(
     unclear = paired & (host != host[mate])
     neutral = games.rows.neutral.copy()
     neutral[listed[unclear]] = True
-    twice, once = counted(paired.sum() // 2, "game"), f"{(~paired).sum():,}"
-    notes = [f"Rows for each team: {twice} listed by both and counted once, and {once} by one."]
+    twice, once = counted_are(paired.sum() // 2, "game"), f"{(~paired).sum():,}"
+    notes = [
+        f"The table has a row for each team: {twice} listed by both and counted once, "
+        f"and {once} by only one."
+    ]
     if missed.any() and paired.any():
         notes.append(f"{noted(int(listed[missed][0]))}: the opponent's rows lack this game.")
     if unclear.any():

@@ -64,7 +64,7 @@ def inspect(
     played games     2 (1 tied)
     unplayed games   0
     teams            3 (Ash, Elm, Oak)
-    outsiders        not marked; members says who belongs
+    outsiders        not marked; the option members lists the league's teams
     separate groups  none
     duplicates       none suspected
     """
@@ -165,7 +165,7 @@ def _teams(games: Games) -> Iterator[tuple[str, str]]:
         marked = np.union1d(rows.home[rows.home_outsider], rows.away[rows.away_outsider])
         yield "outsiders", _named([games.names[team] for team in marked.tolist()])
     else:
-        yield "outsiders", "not marked; members says who belongs"
+        yield "outsiders", "not marked; the option members lists the league's teams"
     if field.provisional.any():
         yield "too few games", _named([teams[i] for i in np.flatnonzero(field.provisional)])
     if field.idle:

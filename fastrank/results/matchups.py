@@ -66,7 +66,9 @@ def matchups(
     if by_group and ((groups[0] != groups[1]) & (node[sides].min(axis=0) >= 0)).any():
         remarks.append("A prediction across groups assumes that the groups are equally strong.")
     if signs.any() and not odds.home:
-        remarks.append("This ranking has no home edge; where the method takes it, home= sets one.")
+        remarks.append(
+            "This ranking has no home advantage. In some methods, the option home sets one."
+        )
     game = (sides[0], sides[1], signs)
     chances, margins = odds.chance(*game), odds.gap(*game) if odds.in_points else None
     listed, other = (team_column(names).gather(side) for side in sides)
@@ -82,8 +84,10 @@ def unsure_notes(games: Games, names: Sequence[Name], nodes: np.ndarray) -> list
     """What to say of named teams, which play as these `nodes`, whose ratings are rough."""
     few = list(compress(names, games.field.provisional[nodes] & (nodes >= 0)))
     pooled = list(compress(names, games.field.pooled & (nodes == len(games.teams) - 1)))
-    notes = [f"Too few games for a sure rating: {some(few)}."] * bool(few)
-    return notes + [f"Rated as an average outsider: {some(pooled)}."] * bool(pooled)
+    notes = [f"These teams have too few games for a sure rating: {some(few)}."] * bool(few)
+    return notes + [f"These teams are each rated as an average outsider: {some(pooled)}."] * bool(
+        pooled
+    )
 
 
 def _find(games: Games, odds: Odds, name: Name) -> tuple[Name, int, str]:
@@ -94,7 +98,7 @@ def _find(games: Games, odds: Odds, name: Name) -> tuple[Name, int, str]:
     if listed is not None and games.nodes[listed] >= 0:
         return name, games.nodes[listed], ""
     if name_key(name) in odds.prior.points:
-        return name, -1, f"{name} has no games, so it plays at its prior."
+        return name, -1, f"{name} has no games, so it is given its prior rating."
     if games.field.outsider[games.listing[name]]:
         raise InputError(f"{name!r} is an outsider with no rating; outsiders='keep' rates it")
     return name, -1, f"{name} has no games, so it plays as a newcomer."

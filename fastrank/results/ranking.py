@@ -210,7 +210,8 @@ class Ranking(Report):
         named = (
             f"{games.teams[node]} ({record})" for node, record in zip(best, records, strict=True)
         )
-        return (f"Best rated of those left unranked: {', '.join(named)}.",)
+        verb = "is" if len(best) == 1 else "are"
+        return (f"The best rated of the unranked teams {verb} {', '.join(named)}.",)
 
     def columns(self) -> Mapping[str, np.ndarray]:
         """The method's own columns of the table, in the order of `teams`."""

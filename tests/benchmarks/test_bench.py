@@ -78,7 +78,7 @@ def test_a_peer_that_is_not_installed_is_passed_over(monkeypatch):
 def test_what_cannot_be_run_on_the_games_gets_a_note():
     found = fr.bench(league("A>B, B>C, D>E"), jobs=["sweep", "forecast"], **SMALL)
     assert found.to_polars()["job", "peer"].rows() == [("sweep", None)]
-    assert "numpy's result differs" in found.notes[0] and "needs dates" in found.notes[1]
+    assert "numpy gives a different result" in found.notes[0] and "needs dates" in found.notes[1]
     with pytest.raises(fr.InputError, match="needs dates"):
         fr.bench(league("A>B, B>C"), jobs="forecast")
 

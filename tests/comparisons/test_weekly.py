@@ -90,5 +90,8 @@ def test_predictions_note_rough_ratings_and_not_who_is_unranked():
     games = fr.Games.from_results(list("ABAAAB"), list("BXCBCX"), date=dates)
     games = games.select(until="2025-09-06", members=list("ABC"), min_games=2)
     notes = fr.predict(fr.colley(games)).notes
-    assert notes[-2:] == ("Too few games for a sure rating: C.", "Rated as an average outsider: X.")
+    assert notes[-2:] == (
+        "These teams have too few games for a sure rating: C.",
+        "These teams are each rated as an average outsider: X.",
+    )
     assert "unranked" not in " ".join(notes)

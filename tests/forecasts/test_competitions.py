@@ -74,7 +74,7 @@ def test_the_premier_league(data):
     assert (table["wins"] + table["draws"] + table["losses"]).to_numpy() == pytest.approx(38)
     assert table["points"].to_numpy() == pytest.approx(3 * table["wins"] + table["draws"])
     assert table[["first", "top_4", "relegated"]].sum().row(0) == pytest.approx((1, 4, 3))
-    assert "127 fixtures added" in str(odds)
+    assert "127 fixtures are added" in str(odds)
     swings = odds.swings("Everton", "relegated")
     assert "Everton" in swings.to_polars()[["home", "away"]].row(0)
     assert len(odds.plot(top=3).axes[0].patches) == 9
@@ -166,7 +166,7 @@ def test_a_league_with_a_playoff_shows_both_prizes_and_takes_over_no_layout():
         ({"like": "league", "deductions": {"Teem 1": 3}}, "Teem 1,Team 1"),
         ({"conferences": ["East"]}, "must be a mapping"),
         ({"playoffs": {"now": {"size": 2}}}, "first season"),
-        ({"playoffs": {2000: {"size": 9}}}, "field of 9 is larger"),
+        ({"playoffs": {2000: {"size": 9}}}, "playoff of 9 is larger"),
     ],
 )
 def test_bad_rules(rules, message):

@@ -65,7 +65,7 @@ def test_nothing_after_the_cut_off_leaks(data, name, table, until, title_games, 
 def test_unmarked_bowls_are_left_out(data):
     forecast = fr.forecast(fr.read(data / "howell/cf2010gms.txt"), until="2010-11-01", sims=1)
     assert forecast.season.future.date.max() == np.datetime64("2010-12-11")
-    assert any("Taken as postseason" in note for note in forecast.notes)
+    assert any("look like the postseason" in note for note in forecast.notes)
 
 
 def test_naming_the_winner_first_does_not_leak():
@@ -100,7 +100,7 @@ def test_a_method_without_state_uses_one_season(data):
 def test_other_sports(data, name, until):
     games = fr.read(data / name)
     forecast = fr.forecast(games, until=until, playoff=None, sims=256, competition="open")
-    assert ("Taken as postseason" in str(forecast)) == ("massey" in name)
+    assert ("look like the postseason" in str(forecast)) == ("massey" in name)
     past, future = forecast.season.past, forecast.season.future
     real = replace(games, rows=games.rows.take(games.rows.date >= past.date.min()))
     real = real.select(until=future.date.max())
@@ -142,7 +142,7 @@ def test_a_weight_of_two_is_the_row_twice():
 def test_an_old_game_with_no_score_was_cancelled_but_a_recent_one_is_to_come():
     forecast = fr.forecast(season("A B, C D 3", "A C 7", "B D 1, A D", "B C 7", "A B"), sims=1)
     assert len(forecast.season.future) == 2
-    assert "Taken as cancelled, having no score: A v B." in forecast.notes
+    assert "Past games with no score are taken as cancelled: A v B." in forecast.notes
 
 
 def test_a_teams_table_is_the_list_of_members():
@@ -217,7 +217,7 @@ def test_title_games_are_left_out_where_no_conference_is_known(
     data, name, until, earned, scheduled
 ):
     games = fr.read(data / name).select(until=until)
-    assert "schedule's shape" in str(fr.forecast(games, fix=scheduled, sims=1))
+    assert "guessed from the schedule" in str(fr.forecast(games, fix=scheduled, sims=1))
     with pytest.raises(fr.InputError, match="no such game"):
         fr.forecast(games, fix=f"{earned} on {'2010-12-04' if '2010' in until else '2015-12-05'}")
 

@@ -17,7 +17,7 @@ from tests.forecasts.seasons import after_week, column, first_block, season, wit
 from tests.leagues import results, scored
 
 WITH_TERMS = [name for name, method in all_methods().items() if method.terms]
-WEEKLY, FINAL = 0.005, 0.001  # as docs/forecasts.md states
+WEEKLY, FINAL = 0.005, 0.001  # as docs/forecast-models.md states
 OPTIONS = [
     ("lrmc", {"clock": "step", "half_life": 20, "sport": "basketball"}),
     ("mlrmc", {"cap": 10, "win_share": 0.5}),

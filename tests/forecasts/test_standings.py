@@ -143,7 +143,7 @@ def test_a_format_of_ones_own(tmp_path):
 @pytest.mark.parametrize(
     ("playoff", "message"),
     [
-        (29, "field of 29 is larger than the league of 28"),
+        (29, "playoff of 29 is larger than the league of 28"),
         (0, "size must be a whole number"),
         (True, "size must be a whole number"),
         (2026, "conference 'ACC' that the league lacks"),
@@ -151,7 +151,7 @@ def test_a_format_of_ones_own(tmp_path):
         (2.5, "a playoff is a mapping"),
         ({"bids": []}, "needs a size"),
         ({"size": 4, "byes": 1}, "no key 'byes'"),
-        ({"size": 4, "bids": [{"count": 5}]}, "keep 5 places in a field of 4"),
+        ({"size": 4, "bids": [{"count": 5}]}, "reserve 5 places in a playoff of 4"),
         ({"size": 4, "bids": [{"teams": "Team 01"}]}, "teams must be a list"),
         ({"size": 4, "bids": [{"teams": ["Nobody"]}]}, "unknown team 'Nobody'"),
     ],

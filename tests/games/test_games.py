@@ -93,7 +93,7 @@ def test_known_outsiders_are_pooled_dropped_or_kept():
     by_hand = fr.random_walk(league(f"{ROUND_ROBIN}, Z>A, G>Z"))
     assert pooled.ratings == pytest.approx([*(by_hand[t] for t in pooled.teams[:-1]), by_hand["Z"]])
     assert (pooled.teams[-1], pooled.ranks[-1]) == ("(outsiders)", 0)
-    assert "1 game between outsiders not counted" in " ".join(pooled.notes)
+    assert "1 game between outsiders is not counted" in " ".join(pooled.notes)
     dropped = fr.random_walk(games.select(outsiders="drop"))
     assert dropped.ratings == pytest.approx(fr.random_walk(league(ROUND_ROBIN)).ratings)
     assert fr.random_walk(games.select(outsiders="keep")).rank("X") == 1
@@ -241,7 +241,7 @@ def test_a_team_with_dozens_of_games_is_never_provisional():
     games = league("A>B, B>C, C>A, Best>A, New>A", weight=[20_000, 20_000, 20_000, 24, 5])
     ranking = fr.bradley_terry(games)
     assert (ranking.rank("Best"), ranking.rank("New")) == (1, 0)
-    assert "Best rated of those left unranked: New (5-0)." in ranking.notes
+    assert "The best rated of the unranked teams is New (5-0)." in ranking.notes
 
 
 def test_no_season_of_the_last_century_is_led_on_four_games(data):

@@ -95,14 +95,14 @@ def test_one_upset_does_not_make_a_favourite_over_the_champion(name, data):
     ranking = getattr(fr, name)(fr.read(data / "howell/cf2010gms.txt"))
     found = fr.predict(ranking, "James Madison", "Auburn")
     assert found.chances[0] < 0.3
-    assert "Too few games for a sure rating: James Madison." in found.notes
+    assert "These teams have too few games for a sure rating: James Madison." in found.notes
 
 
 def test_a_venue_that_counts_for_nothing_is_reported():
     games = fr.synthetic(4, 3)
     for home, reported in [(0, True), (3, False)]:
         found = fr.predict(fr.bayes(games, home=home), *games.teams[:2], venue="home")
-        assert ("home= sets one" in str(found)) == reported
+        assert ("the option home sets one" in str(found)) == reported
 
 
 def test_the_line_is_numpys_weighted_fit():

@@ -30,7 +30,7 @@ def check(text, expected, note=None, **options):
     ]
     counts = [f" x{weight:g}" * bool(weight != 1) for weight in games.rows.weight]
     assert "|".join(map(str.__add__, shown, counts)) == expected
-    notes = [found for found in games.source_notes if not found.startswith("Rows for each")]
+    notes = [found for found in games.source_notes if "row for each team:" not in found]
     assert any(note in found for found in notes) if note else not notes
 
 

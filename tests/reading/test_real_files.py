@@ -79,7 +79,7 @@ def test_repeated_and_unplayed_games(data):
     twice = fr.read(data / "cfbd/2008.csv")
     assert len(twice) == 804
     assert "counted once" in twice.notes[0]
-    assert "4 unplayed games not counted." in fr.read(data / "cfbd/2022.csv").notes
+    assert "4 unplayed games are not counted." in fr.read(data / "cfbd/2022.csv").notes
     baseball = fr.read(data / "retrosheet/GL1984.TXT")
     assert not baseball.source_notes
     assert np.bincount(baseball.groups).tolist() == [14, 12]

@@ -172,7 +172,7 @@ def test_seasons_from_gaps(seasons):
 def test_case_and_spaces_do_not_split_a_team(read):
     games = read("winner,loser\nOhio  State,B\nB,OHIO STATE\nC,Ohio State\nOhio State,B\n")
     assert games.teams == ("B", "C", "Ohio State")
-    assert games.notes[0] == "Spellings merged by case or spaces: Ohio State."
+    assert games.notes[0] == "Names that differ only in case or spaces are merged: Ohio State."
 
 
 @pytest.mark.parametrize(

@@ -13,18 +13,32 @@ def bench(
     source: Source,
     sink: Sink,
     threads: Annotated[
-        str | None, typer.Option(metavar="N,N...", help="[default: 1, 2, 4... up to every core]")
+        str | None,
+        typer.Option(
+            metavar="N,N...",
+            help="Time these numbers of threads.  [default: 1, 2, 4... up to every core]",
+        ),
     ] = None,
     teams: Annotated[
         str | None,
-        typer.Option(metavar="N,N...", help="Synthetic leagues' sizes."),
+        typer.Option(metavar="N,N...", help="Time synthetic leagues with these numbers of teams."),
     ] = None,
     jobs: Annotated[
         str | None,
-        typer.Option(metavar="NAME,NAME...", help="[default: simulate,bayes,sweep,forecast]"),
+        typer.Option(
+            metavar="NAME,NAME...",
+            help="Time these jobs.  [default: simulate,bayes,sweep,forecast]",
+        ),
     ] = None,
-    scale: Annotated[float | None, typer.Option(help="Multiplies the work in each call.")] = None,
-    peers: Annotated[bool, typer.Option(help="Time the peers that are installed.")] = True,
+    scale: Annotated[
+        float | None, typer.Option(help="Multiply the work in each timed call by this.")
+    ] = None,
+    peers: Annotated[
+        bool,
+        typer.Option(
+            help="Also time the other libraries that do these jobs, if they are installed."
+        ),
+    ] = True,
 ) -> None:
     """Measure this machine's speed, on synthetic leagues or your files."""
     from fastrank.benchmarks import run

@@ -16,23 +16,31 @@ def bracket(
     sink: Sink,
     seeds: Annotated[
         str,
-        typer.Option(metavar="FILE", help="A table of team, down the bracket or with a seed."),
+        typer.Option(
+            metavar="FILE",
+            help="Read the draw from this table. It has a team column in the bracket's order, "
+            "or team and seed columns.",
+        ),
     ],
     slots: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Kaggle's table of slots.")
+        str | None,
+        typer.Option(metavar="FILE", help="Read the pairings from Kaggle's table of slots."),
     ] = None,
     start: Annotated[
         str | None,
-        typer.Option(metavar="DATE", help="The first day, if its games are not marked postseason."),
+        typer.Option(
+            metavar="DATE",
+            help="Give the knockout's first day, if its games are not marked as postseason.",
+        ),
     ] = None,
     hosted_rounds: Annotated[
-        int, typer.Option(help="In this many first rounds the best seeds are at home.")
+        int, typer.Option(help="Let the best seeds play this many rounds at home.")
     ] = 0,
     method: Annotated[
-        str, typer.Option("--method", "-m", metavar="NAME", help="What rates the teams.")
+        str, typer.Option("--method", "-m", metavar="NAME", help="Rate the teams by this method.")
     ] = "dynamic",
 ) -> None:
-    """The exact odds of each round of a real draw."""
+    """Give each team's odds of reaching each round of a knockout."""
     games, options = source.load(), flags.options()
     sink.check(games, seeds, slots, options)
     odds = fr.bracket(

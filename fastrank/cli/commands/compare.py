@@ -16,7 +16,12 @@ def compare(
     sink: Sink,
     methods: MethodList = None,
     summary: Annotated[
-        bool, typer.Option("--summary", help="Only the contradictions and correlations.")
+        bool,
+        typer.Option(
+            "--summary",
+            help="Show only how many results each method contradicts, and how far the methods "
+            "agree.",
+        ),
     ] = False,
 ) -> None:
     """Show several methods' ranks side by side."""

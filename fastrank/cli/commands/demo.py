@@ -8,7 +8,7 @@ from fastrank.cli.shared import Seed, Threads, command, parse_count
 
 @command
 def demo(
-    steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
+    steps: Annotated[str, typer.Option(metavar="N", help="Take this many steps in all.")] = "1e9",
     seed: Seed = 0,
     threads: Threads = None,
 ) -> None:

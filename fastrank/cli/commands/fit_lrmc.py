@@ -14,13 +14,21 @@ def fit_lrmc(
     source: Source,
     sink: Sink,
     method: Annotated[
-        str, typer.Option("--method", "-m", metavar="lrmc|mlrmc|ln-mlrmc", help="What to fit.")
+        str, typer.Option("--method", "-m", metavar="lrmc|mlrmc|ln-mlrmc", help="Fit this method.")
     ] = "lrmc",
     by: Annotated[
-        str, typer.Option(metavar="common-opponents|return-games", help="What shows who is better.")
+        str,
+        typer.Option(
+            metavar="common-opponents|return-games",
+            help="Tell the better team of each game from this evidence.",
+        ),
     ] = "common-opponents",
-    cap: Annotated[float | None, typer.Option(help="mlrmc's widest margin.")] = None,
-    win_share: Annotated[float | None, typer.Option(help="mlrmc's share for winning.")] = None,
+    cap: Annotated[
+        float | None, typer.Option(help="For mlrmc, count no margin as wider than this.")
+    ] = None,
+    win_share: Annotated[
+        float | None, typer.Option(help="For mlrmc, give this share of a game for the win alone.")
+    ] = None,
 ) -> None:
     """Fit LRMC's coefficients to your own seasons."""
     from fastrank.results.headings import supposing

@@ -25,13 +25,18 @@ def forecast(
     sink: Sink,
     teams: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A table of team, conference, division, title_game."),
+        typer.Option(
+            metavar="FILE",
+            help="Read the league from this table, with the column team and perhaps "
+            "conference, division and title_game.",
+        ),
     ] = None,
     competition: Annotated[
         str | None,
         typer.Option(
             metavar="NAME|FILE",
-            help=f"{', '.join(_COMPETITIONS)} or a JSON file.  [default: by the layout]",
+            help=f"Follow the rules of {', '.join(_COMPETITIONS)} or a JSON file.  "
+            "[default: chosen from the games]",
         ),
     ] = None,
     method: Annotated[
@@ -40,24 +45,31 @@ def forecast(
             "--method",
             "-m",
             metavar="NAME",
-            help="Rate again every week by this method, which also picks the field.  "
-            "[default: strengths drawn from dynamic]",
+            help="Rate the teams by this method after every simulated week. It also picks the "
+            "playoff teams.  [default: draw each team's strength from dynamic]",
         ),
     ] = None,
     select: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A method that picks the field.  [default: committee]"),
+        typer.Option(
+            metavar="NAME",
+            help="Pick the playoff teams by this method's ranking.  [default: committee]",
+        ),
     ] = None,
     playoff: Annotated[
         str,
         typer.Option(
             metavar="FORMAT",
-            help="2014-2023, 2024, 2025, 2026, a number of teams, none, or a JSON file.",
+            help="Choose the playoff: college football's of 2014-2023, 2024, 2025 or 2026; a "
+            "number of teams; none; or a JSON file.",
         ),
     ] = "auto",
     fix: Annotated[
         list[str] | None,
-        typer.Option(metavar="RESULT", help='"Iowa wins out", or "Iowa beats Nebraska".'),
+        typer.Option(
+            metavar="RESULT",
+            help='Assume a result, such as "Iowa wins out" or "Iowa beats Nebraska".',
+        ),
     ] = None,
     swings: Annotated[
         str | None,
@@ -65,9 +77,14 @@ def forecast(
     ] = None,
     event: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="Which odds swing: playoff, first, relegated..."),
+        typer.Option(
+            metavar="COLUMN",
+            help="With --swings, follow these odds, such as playoff, first or relegated.",
+        ),
     ] = None,
-    sims: Annotated[str, typer.Option(metavar="N", help="Seasons to play, such as 1e6.")] = "10000",
+    sims: Annotated[
+        str, typer.Option(metavar="N", help="Simulate this many seasons, such as 1e6.")
+    ] = "10000",
     synthetic: Annotated[
         bool, typer.Option("--synthetic", help="Forecast a made-up league, in place of files.")
     ] = False,

@@ -5,7 +5,7 @@ from fastrank.cli.source import Source
 
 @command
 def inspect(source: Source, sink: Sink) -> None:
-    """Show what was understood of files of games."""
+    """Show how files of games were understood."""
     from fastrank.reading.reader import read_in_full
     from fastrank.results.inspection import Inspection
 

@@ -11,7 +11,7 @@ from fastrank.cli.shared import command
 from fastrank.cli.sink import Sink
 from fastrank.cli.source import Source
 
-Team = Annotated[str, typer.Option(metavar="NAME", help="The team.")]
+Team = Annotated[str, typer.Option(metavar="NAME", help="Report on this team.")]
 
 
 @command

@@ -15,19 +15,28 @@ def predict(
     flags: MethodFlags,
     sink: Sink,
     team: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Repeat it for more games.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Predict this team's game. Repeat the option for more games."
+        ),
     ] = None,
     opponent: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="One, or one for each team.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Name one opponent for all the teams, or one for each."),
     ] = None,
     at: Annotated[
         list[str] | None,
-        typer.Option(metavar="home|away|neutral", help="Where the team plays.  [default: neutral]"),
+        typer.Option(
+            metavar="home|away|neutral", help="Say where the team plays.  [default: neutral]"
+        ),
     ] = None,
     method: Annotated[
         str | None,
         typer.Option(
-            "--method", "-m", metavar="NAME", help="See `fastrank methods`.  [default: dynamic]"
+            "--method",
+            "-m",
+            metavar="NAME",
+            help="Use this method; `fastrank methods` lists them.  [default: dynamic]",
         ),
     ] = None,
 ) -> None:

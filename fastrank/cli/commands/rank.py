@@ -17,19 +17,42 @@ def rank(
     sink: Sink,
     method: MethodName = "random-walk",
     weekly: Annotated[
-        bool, typer.Option("--weekly", help="Add movement, and strength of schedule and of record.")
+        bool,
+        typer.Option(
+            "--weekly",
+            help="Add each team's movement since last week, strength of schedule and strength "
+            "of record.",
+        ),
     ] = False,
     intervals: Annotated[
-        bool, typer.Option("--intervals", help="Add ranges of rank and rating, and the top K odds.")
+        bool,
+        typer.Option(
+            "--intervals",
+            help="Add intervals for each rank and rating, and the odds of being in the top K.",
+        ),
     ] = False,
     in_top: Annotated[
-        int | None, typer.Option(metavar="K", help="K for --intervals.  [default: 4]")
+        int | None,
+        typer.Option(
+            metavar="K", help="With --intervals, give the odds of being in the top K.  [default: 4]"
+        ),
     ] = None,
-    level: Annotated[float | None, typer.Option(help="For --intervals.  [default: 0.95]")] = None,
-    draws: Annotated[int | None, typer.Option(help="For --intervals.  [default: 1000]")] = None,
-    seed: Annotated[int | None, typer.Option(help="For --intervals.  [default: 0]")] = None,
+    level: Annotated[
+        float | None,
+        typer.Option(
+            help="With --intervals, make each hold the truth this often.  [default: 0.95]"
+        ),
+    ] = None,
+    draws: Annotated[
+        int | None,
+        typer.Option(help="With --intervals, take this many random draws.  [default: 1000]"),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(help="With --intervals, the same seed gives the same output.  [default: 0]"),
+    ] = None,
     view: Annotated[
-        str | None, typer.Option(metavar="ratings|posteriors", help="What --plot draws.")
+        str | None, typer.Option(metavar="ratings|posteriors", help="Choose what --plot draws.")
     ] = None,
 ) -> None:
     """Rank the teams in files of games."""

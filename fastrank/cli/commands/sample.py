@@ -10,7 +10,9 @@ from fastrank.cli.shared import Seed, command, tell
 
 @command
 def sample(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .csv or .parquet file.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Write to this new .csv or .parquet file.")
+    ],
     seed: Seed = 0,
 ) -> None:
     """Write a made-up league to learn with: five seasons, the last one unfinished."""

@@ -14,17 +14,17 @@ def simulate(
     source: Source,
     flags: MethodFlags,
     sink: Sink,
-    steps: Annotated[str, typer.Option(metavar="N", help="Steps to take.")] = "1e9",
+    steps: Annotated[str, typer.Option(metavar="N", help="Take this many steps in all.")] = "1e9",
     seed: Seed = 0,
     threads: Threads = None,
     method: MethodName = "random-walk",
     device: Device = "cpu",
     scheduler: Scheduler = None,
     view: Annotated[
-        str | None, typer.Option(metavar="shares|error", help="What --plot draws.")
+        str | None, typer.Option(metavar="shares|error", help="Choose what --plot draws.")
     ] = None,
 ) -> None:
-    """Rank by real random walkers, beside the exact answer."""
+    """Rank by simulated random walkers, beside the exact answer."""
     from fastrank.running.chunks import thread_count
     from fastrank.walkers.saved import WithSpeed
 

@@ -38,23 +38,37 @@ def study(
     methods: MethodList = None,
     p: Annotated[
         str | None,
-        typer.Option("--p", "-p", metavar="FROM:TO:COUNT", help="A grid of p to search."),
+        typer.Option(
+            "--p", "-p", metavar="FROM:TO:COUNT", help="Search this grid of the walkers' bias p."
+        ),
     ] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option(
-            "--set", metavar="NAME=VALUES", help="An option's value, a list, or FROM:TO:COUNT."
+            "--set",
+            metavar="NAME=VALUES",
+            help="Give an option one value, or a list or a grid FROM:TO:COUNT to search.",
         ),
     ] = None,
     predict: Annotated[
-        str, typer.Option(metavar="week|postseason|rest|none", help="Which games to predict.")
+        str,
+        typer.Option(
+            metavar="week|postseason|rest|none",
+            help="Predict each next week, the postseason, the rest of the season, or nothing.",
+        ),
     ] = "week",
     cutoff: Annotated[
-        list[str] | None, typer.Option(metavar="MM-DD", help="Predict from these days, or dates.")
+        list[str] | None,
+        typer.Option(
+            metavar="MM-DD", help="Predict from these days of each season, or from these dates."
+        ),
     ] = None,
     tune: Annotated[
         list[str] | None,
-        typer.Option(metavar="YEARS", help="Choose options on these; --season is then reported."),
+        typer.Option(
+            metavar="YEARS",
+            help="Choose the options on these seasons, and report on those of --season.",
+        ),
     ] = None,
     rival: Annotated[
         list[str] | None,
@@ -65,17 +79,20 @@ def study(
         ),
     ] = None,
     table: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(_TABLES)}.")
+        str | None,
+        typer.Option(metavar="NAME", help=f"Show one of these tables: {', '.join(_TABLES)}."),
     ] = None,
     view: Annotated[
-        str | None, typer.Option(metavar="methods|OPTION", help="What --plot draws.")
+        str | None, typer.Option(metavar="methods|OPTION", help="Choose what --plot draws.")
     ] = None,
     team: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Plot this team's history.")
+        list[str] | None, typer.Option(metavar="NAME", help="Plot this team's ranks through time.")
     ] = None,
     store: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Keep finished pieces here, and go on from them."),
+        typer.Option(
+            metavar="FOLDER", help="Keep finished work in this folder, and resume from it."
+        ),
     ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,

@@ -16,39 +16,62 @@ def sweep(
     sink: Sink,
     p: Annotated[
         str,
-        typer.Option("--p", "-p", metavar="FROM:TO:COUNT", help="The grid, or a list: 0.6,0.9."),
+        typer.Option(
+            "--p",
+            "-p",
+            metavar="FROM:TO:COUNT",
+            help="Use this grid of p, or a list such as 0.6,0.9.",
+        ),
     ] = "0.501:0.999:499",
     method: Annotated[
-        str, typer.Option("--method", "-m", metavar="random-walk|rwfl", help="What to sweep.")
+        str, typer.Option("--method", "-m", metavar="random-walk|rwfl", help="Sweep this method.")
     ] = "random-walk",
-    clock: Annotated[str, typer.Option(metavar="rate|step", help="What shares count.")] = "rate",
-    venue: Annotated[bool, typer.Option("--venue", help="Value road wins more.")] = False,
+    clock: Annotated[
+        str,
+        typer.Option(
+            metavar="rate|step",
+            help="Move the walkers in continuous time (rate), or once a step (step).",
+        ),
+    ] = "rate",
+    venue: Annotated[
+        bool, typer.Option("--venue", help="Make the walkers value road wins more.")
+    ] = False,
     assignments: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="margin or half_life."),
+        typer.Option("--set", metavar="NAME=VALUE", help="Set the option margin or half_life."),
     ] = None,
     by_season: Annotated[
         bool, typer.Option("--by-season", help="Rate each season on its own.")
     ] = False,
     fit: Annotated[
-        bool, typer.Option("--fit", help="The results that are contradicted at each p.")
+        bool,
+        typer.Option("--fit", help="Count the results that the ranking contradicts at each p."),
     ] = False,
     summary: Annotated[
-        bool, typer.Option("--summary", help="The default table, in any format.")
+        bool,
+        typer.Option("--summary", help="Write the summary table, even as CSV, JSON or Parquet."),
     ] = False,
     in_top: Annotated[
-        int | None, typer.Option(metavar="K", min=1, help="Where each team is in the top K.")
+        int | None,
+        typer.Option(
+            metavar="K", min=1, help="Show the ranges of p in which each team is in the top K."
+        ),
     ] = None,
     swap: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Where two teams change places.")
+        str | None,
+        typer.Option(metavar="A,B", help="Show the values of p at which two teams change places."),
     ] = None,
     team: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A team to plot; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Plot this team. Repeat the option for more teams."),
     ] = None,
     steps: Annotated[
         str | None, typer.Option(metavar="N", help="Simulate this many steps at each p.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="For --steps.  [default: 0]")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(help="With --steps, the same seed gives the same output.  [default: 0]"),
+    ] = None,
     threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
