@@ -67,3 +67,17 @@ def test_mypy_accepts_the_examples_in_the_docs_and_rejects_a_misspelling(tmp_pat
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     errors = [line for line in printed.splitlines() if ": error:" in line]
     assert len(errors) == 1 and "colleyy" in errors[0], printed
+
+
+def test_the_manuals_method_can_be_shipped_as_it_is_written(tmp_path):
+    page = (ROOT / "docs/architecture.md").read_text()
+    (tmp_path / "fraction.py").write_text(re.findall(r"```python\n(.*?)\n\ngames =", page, re.S)[0])
+    script = (
+        "import sys, pytest, fastrank as fr, fastrank.methods\n"
+        "fastrank.methods.__path__.append(sys.argv[1])\n"
+        "games = fr.Games.from_results(['Ash'], ['Elm'])\n"
+        "pytest.raises(fr.InputError, fr.win_fraction, games, k=float('nan'))\n"
+        "print(fr.win_fraction(games, k=2)['Ash'])"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert done.stdout == "0.6\n", done.stderr[-500:]
