@@ -10,8 +10,7 @@ _from_stub, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 def __getattr__(name: str) -> object:
     """A name in the stub, or else a method that has only its own file so far."""
-    # The registry asks all that a method's file imports for `declared`, this package included.
-    is_plain = name.isidentifier() and not name.startswith("_") and name != "declared"
+    is_plain = name.isidentifier() and not name.startswith("_")
     if name not in __all__ and is_plain and not _importing.find_spec(f"{__name__}.{name}"):
         from .methods.registry import all_methods
 

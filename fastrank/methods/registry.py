@@ -34,9 +34,8 @@ def all_methods() -> Mapping[str, Method]:
     package = importlib.import_module(__package__)
     names = (module.name for module in pkgutil.iter_modules(package.__path__))
     modules = (importlib.import_module(f".{name}", __package__) for name in names)
-    found = (
-        getattr(each, "declared", None) for module in modules for each in vars(module).values()
-    )
+    members = (each for module in modules for each in vars(module).values())
+    found = (getattr(each, "declared", None) for each in members if callable(each))
     return dict(sorted({each.name: each for each in found if isinstance(each, Method)}.items()))
 
 

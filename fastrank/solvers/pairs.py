@@ -11,8 +11,20 @@ def by_pair(
 ) -> SparseRows:
     """Entry (i, j) sums what i got from games with j. With `keep_zeros` all tables line up."""
     rows = games.played
-    size = len(games.teams)
-    return pair_table(size, rows.home, rows.away, _fixed(to_home), _fixed(to_away), keep_zeros)
+    return sparse_rows(len(games.teams), rows.home, rows.away, to_home, to_away, keep_zeros)
+
+
+def sparse_rows(
+    size: int,
+    home: np.ndarray,
+    away: np.ndarray,
+    to_home: np.ndarray,
+    to_away: np.ndarray,
+    keep_zeros: bool = True,
+) -> SparseRows:
+    """`by_pair`, for any pairs of teams."""
+    home, away, to_home, to_away = map(_fixed, (home, away, to_home, to_away))
+    return pair_table(size, home, away, to_home, to_away, keep_zeros)
 
 
 def _fixed(values: np.ndarray) -> np.ndarray:

@@ -85,24 +85,21 @@ def test_a_long_history_goes_on_from_the_last_season_that_was_fitted(method):
     assert fr.study(games, methods=method, seasons=2009).predictions().equals(table)
 
 
-def test_ten_times_the_seasons_rate_about_ten_times_the_games():
-    def games_rated(count):
-        rated = []
+def test_a_long_history_is_not_rated_again_for_every_season():
+    games, rated = seasons(60), []
 
-        class Tally(fr.Ranking):
-            def update(self, new):
-                rated.append(len(new))
-                return self
+    class Tally(fr.Ranking):
+        def update(self, new):
+            rated.append(len(new))
+            return self
 
-        @fr.method(carries_state=True)
-        def tally(games):
-            rated.append(len(games))
-            return Tally(games, games.records[:, 0])
+    @fr.method(carries_state=True)
+    def tally(known):
+        rated.append(len(known))
+        return Tally(known, known.records[:, 0])
 
-        fr.study(seasons(count), methods=tally, threads=1)
-        return sum(rated)
-
-    assert games_rated(60) < 12 * games_rated(6)
+    fr.study(games, methods=tally, threads=1)
+    assert sum(rated) < 10 * len(games)  # a call for each season would make it 30
 
 
 def test_two_studies_do_not_share_their_openings():

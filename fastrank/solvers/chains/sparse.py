@@ -15,6 +15,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from fastrank.base.errors import ConvergenceError
 from fastrank.kernels.chains.elimination import SAFE, gth
 from fastrank.kernels.chains.reduction import STEP_BITS, WIDE_ZERO, bypass, independent, restore
+from fastrank.solvers.pairs import sparse_rows
 
 from .iteration import Solution, by_lumping, by_relaxation
 
@@ -28,11 +29,9 @@ def sparse_log_shares(
     size: int, home: np.ndarray, away: np.ndarray, to_home: np.ndarray, to_away: np.ndarray
 ) -> tuple[np.ndarray, int]:
     """The logarithms of the group's shares, and the cycles of iteration that they took."""
-    rates = np.concatenate([to_home, to_away])
-    rates = np.maximum(rates / rates.max(), np.finfo(float).smallest_subnormal)  # p may underflow
-    ends = np.concatenate([[away, home], [home, away]], axis=1, dtype=np.int32)
-    chain = _Reduction(csr_array((rates, tuple(ends)), (size, size)))
-    del rates, ends
+    most, least = max(to_home.max(), to_away.max()), np.finfo(float).smallest_subnormal
+    there, back = (np.maximum(rates / most, least) for rates in (to_home, to_away))  # may underflow
+    chain = _Reduction(*sparse_rows(size, home, away, back, there))
     found = next(filter(None, _attempts(chain)), None)
     if not found:
         raise ConvergenceError(
@@ -60,9 +59,9 @@ def _attempts(chain: "_Reduction") -> Iterator[Solution | None]:
 class _Reduction:
     """A chain from which nodes are eliminated in rounds, and the way back to their shares."""
 
-    def __init__(self, rates: csr_array) -> None:
-        self.starts, self.targets = rates.indptr, rates.indices
-        self.values = _widened(rates.data)
+    def __init__(self, starts: np.ndarray, targets: np.ndarray, rates: np.ndarray) -> None:
+        self.starts, self.targets = starts.view(np.int32), targets.view(np.int32)  # for SciPy
+        self.values = _widened(rates)
         self.rounds: list[tuple[np.ndarray, tuple[np.ndarray, ...]]] = []
         self.work = 0
 

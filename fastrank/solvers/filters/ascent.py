@@ -10,7 +10,8 @@ from fastrank.running.chunks import run_chunks
 Terms = Callable[[np.ndarray], np.ndarray]
 
 _NUDGE = 1e-5
-_GAIN = 0.25  # of the log likelihood that is left to find; a standard error is worth 0.5
+# The log likelihood that may be left to find (a standard error is worth 0.5), or its share if more.
+_GAIN, _GAIN_SHARE = 0.25, 1e-6
 _LONGEST_STEP = 1.5
 _STILL_RISING = 0.7  # of the rise that the slope promised; at a parabola's top it is a half
 _MOST_STEPS = 200
@@ -38,7 +39,8 @@ def _ascend(terms: Terms, size: int, threads: int) -> np.ndarray:
         if not steps:
             live = np.flatnonzero(slopes.any(axis=1))  # these games say nothing of the others
         slope, curvature = slopes.sum(axis=1) - z, _curvature(slopes)
-        if not slope @ np.linalg.solve(curvature, slope) > 2 * _GAIN:
+        left = slope @ np.linalg.solve(curvature, slope) / 2
+        if not left > max(_GAIN, _GAIN_SHARE * abs(now.sum())):
             return z
         if (found := _search_line(terms, z, now, _damped_step(curvature, slope), slope)) is None:
             return z
