@@ -1,5 +1,6 @@
 """Each feature through the command: a new process, which reads the file and prints a table."""
 
+import compileall
 import functools
 import os
 import shlex
@@ -15,6 +16,7 @@ import fastrank as fr
 from ..harness import Sides, case, data
 
 _FOLDER = tempfile.TemporaryDirectory(prefix="fastrank-bench-")
+_PACKAGE = Path(fr.__file__).parent
 _COMMAND = [sys.executable, "-m", "fastrank"]
 # A child's peak starts from its parent's size, so a small parent must stand between.
 _PEAK = (
@@ -33,6 +35,8 @@ def _run(command, cold=False):
 
 
 def _sides(*words, peer=None, cold=False):
+    for folder in (_PACKAGE, _PACKAGE / "kernels"):
+        compileall.compile_dir(folder, quiet=1)  # as installing does, and has done for the peer
     command, peaks = [*_COMMAND, *map(str, words)], []
 
     def ours():
@@ -65,7 +69,7 @@ JOBS = {
     "rank": ("five teams", "basketball", "soccer since 1872", "100,000 teams"),
     "inspect": ("soccer since 1872",),
     "rank --method bayes": _USUAL,
-    "rank --method dynamic": ("a season", "soccer since 1872"),
+    "rank --method dynamic": ("a season", "soccer since 1872", "100,000 teams"),
     "rank --method elo": ("soccer since 1872",),
     "rank --method glicko2": ("tennis",),
     "rank --weekly": ("a season",),
@@ -83,22 +87,19 @@ JOBS = {
 }
 
 
-def _job(job, league):
+def _job(job, league, cold=False):
     path, team, day = LEAGUES[league]
-    return _sides(*shlex.split(job.format(team=shlex.quote(team), day=day)), path())
+    return _sides(*shlex.split(job.format(team=shlex.quote(team), day=day)), path(), cold=cold)
 
 
 case("--help", limit=0.3)(functools.partial(_sides, "--help"))
-case("the first demo, compiling included", limit=15, threads=2)(
-    functools.partial(_sides, "demo", cold=True)
-)
 case("bench", limit=15, threads=2)(functools.partial(_sides, "bench"))
 case("demo", threads=2)(functools.partial(_sides, "demo"))
 
 
 @case("rank, start-up on a season", peer="importing its libraries", target=1 / 1.5, threads=2)
 def beside_imports():
-    libraries = "charset_normalizer, numba, numpy, polars, scipy.linalg, typer"
+    libraries = "charset_normalizer, numba, numpy, polars, typer"
     imports = [sys.executable, "-c", f"import {libraries}"]
     return _sides("rank", data("cfbd/2015.csv"), peer=lambda: _run(imports))
 
@@ -122,3 +123,22 @@ for job, leagues in JOBS.items():
     for league in leagues:
         title = job.partition(" --team")[0].partition(" --until")[0]
         case(f"{title}, {league}", threads=2)(functools.partial(_job, job, league))
+
+for job in (
+    "demo",
+    "rank",
+    "rank --method bayes --intervals",
+    "simulate",
+    "predict --until {day}",
+    "compare",
+    "forecast --until {day}",
+    "forecast --method lrmc --until {day}",
+    "study --p 0.6:0.9:31",
+    "study --method all",
+    "bench",
+):
+    case(f"the first {job.partition(' --until')[0]}, compiling included", limit=11, threads=2)(
+        functools.partial(_sides, job, cold=True)
+        if job in ("demo", "bench")
+        else functools.partial(_job, job, "a season", cold=True)
+    )

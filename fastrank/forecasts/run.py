@@ -119,8 +119,12 @@ def forecast(
 
 
 def _rehearse_the_rules() -> None:
-    """Elo is the quickest method to compile, so the standings and the playoff are soon reached."""
-    forecast(synthetic(28), until="2000-10-14", method="elo", playoff=4, sims=1, threads=1)
+    """A method with no kernel of its own comes soonest to those of the standings and playoff."""
+
+    def wins(games: Games) -> np.ndarray:
+        return games.records[:, 0]
+
+    forecast(synthetic(28), until="2000-10-14", method=wins, playoff=4, sims=1, threads=1)
 
 
 def _selector(season: Season, player: Player, select: MethodChoice | None) -> Selector | None:

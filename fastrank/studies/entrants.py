@@ -12,7 +12,8 @@ from fastrank.base.errors import InputError
 from fastrank.games import Games
 from fastrank.games.synthetic import synthetic
 from fastrank.methods.contract import Method
-from fastrank.methods.registry import Methods, listed_methods, share_options
+from fastrank.methods.registry import Methods, listed_methods, rehearsals, share_options
+from fastrank.running.compiling import compiling_ahead
 
 MAX_CANDIDATES = 100_000
 
@@ -54,7 +55,7 @@ class Candidate(Contender):
 
 
 def candidates_of(
-    methods: Methods, grid: Mapping[str, Any] | None, games: Games
+    methods: Methods, grid: Mapping[str, Any] | None, games: Games, threads: int | None
 ) -> list[Candidate]:
     entries = _entries(methods, games)
     shared = share_options(
@@ -68,6 +69,7 @@ def candidates_of(
     if unused := set().union(*shared) - used:
         raise InputError(f"the option {min(unused)!r} is given twice: with its method, and for all")
     candidates: list[Candidate] = []
+    to_try = []
     for (label, method, own), common in zip(entries, shared, strict=True):
         axes = {name: _values(method, name, value) for name, value in (common | own).items()}
         count = len(candidates) + math.prod(map(len, axes.values()))
@@ -83,8 +85,11 @@ def candidates_of(
             for values in itertools.product(*axes.values())
         ]
         if not method.is_users:  # theirs may know only their own teams
-            _try_options(method, entered[0], axes)
+            to_try.append((entered[0], axes))
         candidates += entered
+    with compiling_ahead(rehearsals(first.method for first, _ in to_try)[1:], threads):
+        for first, axes in to_try:
+            _try_options(first, axes)
     return candidates
 
 
@@ -120,9 +125,9 @@ def _values(method: Method, name: str, value: Any) -> list[Any]:
     return [each.item() if isinstance(each, np.generic) else each for each in values]
 
 
-def _try_options(method: Method, first: Candidate, axes: Mapping[str, list[Any]]) -> None:
+def _try_options(first: Candidate, axes: Mapping[str, list[Any]]) -> None:
     """On a tiny league, so that a bad option is an error now, not a reason to skip seasons."""
-    league = synthetic(teams=6, games_per_team=5)
+    league, method = synthetic(teams=6, games_per_team=5), first.method
     trials = [first.options]
     for name, values in axes.items():
         if len(values) > 8 and all(type(v) in (int, float) and v == v for v in values):

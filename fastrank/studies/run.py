@@ -9,9 +9,8 @@ from fastrank.base.wording import some
 from fastrank.games import Games
 from fastrank.games.seasons import chosen_seasons
 from fastrank.methods.contract import Options, require_games
-from fastrank.methods.registry import Methods, rehearsals
+from fastrank.methods.registry import Methods
 from fastrank.running.chunks import Cluster, connected
-from fastrank.running.compiling import compiling_ahead
 
 from .backtest import Backtest
 from .entrants import Candidate, candidates_of
@@ -104,15 +103,14 @@ def study(
     if rivals and predict is None:
         raise InputError("rivals need something to predict")
     design.require_cutoffs_within(split[year] for year in [*tuning, *reported])
-    candidates = candidates_of(methods, grid, games)
+    candidates = candidates_of(methods, grid, games, threads)
     if tuning and not any(candidate.varied for candidate in candidates):
         raise InputError("there is nothing to tune: give an option several values")
     others = rivals_of(rivals, split, {candidate.entrant for candidate in candidates})
     setting = Setting(design, split.often_drawn(reported))
     kept = None if store is None else Store(store)
     backtest = Backtest(split, setting, kept, threads, progress)
-    later = rehearsals(candidate.method for candidate in candidates)[1:]
-    with connected(client) as cluster, compiling_ahead(later, threads):
+    with connected(client) as cluster:
         return _run(backtest, candidates, others, tuning, reported, cluster)
 
 

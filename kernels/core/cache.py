@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 
 class CheckedCache(FunctionCache):
@@ -20,6 +21,12 @@ class CheckedCache(FunctionCache):
         self._cache_file = _CheckedFiles(
             self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
         )
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """Numba's own loads the whole compiler and SciPy first, a quarter of a short run."""
+        rtsys.initialize(target_context)  # the memory manager, which is all that cached code needs
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):  # the kernel runs all the same

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numba import njit
 
+import fastrank as fr
 from fastrank.kernels.filters.chances import goal_chances
 from fastrank.kernels.filters.evidence import of_goals
 from fastrank.solvers.filters.ascent import most_probable
@@ -37,3 +38,21 @@ def test_the_ascent_finds_a_ridge_regression():
     found = most_probable(lambda z: -((y - x @ [z["a"], z["b"]]) ** 2) / 2, ["a", "unused", "b"])
     a, b = np.linalg.solve(x.T @ x + np.eye(2), x.T @ y)
     assert found == pytest.approx({"a": a, "unused": 0, "b": b}, abs=0.06)
+
+
+def test_a_fit_on_several_threads_finds_the_same_constants():
+    games = fr.synthetic(teams=2000)
+    one, three = (fr.dynamic(games, threads=threads) for threads in (1, 3))
+    assert one.constants == three.constants and one.title == three.title
+
+
+def test_a_distant_top_is_reached_in_few_passes():
+    """The first unknown only ever gains by falling, and must not hold back the second."""
+    passes, y = [], np.random.default_rng(0).normal(6, 1, 2000)
+
+    def terms(z):
+        passes.append(z)
+        return -((y - z["mean"]) ** 2) / 2 - np.exp(z["spread"])
+
+    assert most_probable(terms, ["spread", "mean"])["mean"] == pytest.approx(y.mean(), abs=0.03)
+    assert len(passes) < 40

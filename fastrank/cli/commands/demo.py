@@ -16,9 +16,10 @@ def demo(
     from fastrank.running.compiling import compiling_ahead
 
     games, count = fr.synthetic(seed=seed), parse_count("--steps", steps)
-    with compiling_ahead([lambda: fr.bayes(fr.synthetic())], threads):
+    with compiling_ahead([lambda: fr.simulate(fr.synthetic(), steps=10**8).text()], threads):
+        updated = fr.bayes(games, threads=threads)
         walked = fr.simulate(games, steps=count, seed=seed, threads=threads)
-        print("A synthetic league, ranked by random walkers and by exact algebra\n")
-        print(walked.text(10), *walked.remarks, sep="\n", flush=True)
-        print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
-        print(fr.bayes(games).text(10))
+    print("A synthetic league, ranked by random walkers and by exact algebra\n")
+    print(walked.text(10), *walked.remarks, sep="\n")
+    print("\nThe same synthetic league, ranked by the 401-bin Bayesian update\n")
+    print(updated.text(10))
