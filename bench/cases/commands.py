@@ -62,6 +62,8 @@ LEAGUES = {
     "basketball": (lambda: data("massey/2019games.txt"), "Duke", "2019-02-15"),
     "tennis": (lambda: data("tennis/atp_matches_2023.csv"), "Novak Djokovic", None),
     "soccer since 1872": (lambda: data("soccer/results.csv"), "Brazil", None),
+    "24 years of tennis": (lambda: data("history/atp_2000_2023.csv"), "Novak Djokovic", None),
+    "college since 1869": (lambda: data("cfb_1869_2020.csv"), "Iowa", "2020-10-30"),
     "100,000 teams": (lambda: _synthetic(100_000), "0", None),
 }
 _USUAL = ("a season", "100,000 teams")
@@ -72,8 +74,8 @@ JOBS = {
     "rank --method dynamic": ("a season", "soccer since 1872", "100,000 teams"),
     "rank --method elo": ("soccer since 1872",),
     "rank --method glicko2": ("tennis",),
-    "rank --weekly": ("a season",),
-    "predict --until {day}": ("a season",),
+    "rank --weekly": ("a season", "college since 1869", "100,000 teams"),
+    "predict --until {day}": ("a season", "college since 1869"),
     "rank --intervals --draws 20": ("a season",),
     "simulate --steps 1e8": ("a season",),
     "sweep --p 0.55:0.95:101": ("a season",),
@@ -82,7 +84,7 @@ JOBS = {
     "explain --team {team}": ("a season",),
     "leverage --team {team}": ("tennis",),
     "forecast --until {day}": ("a season", "basketball"),
-    "study --method dynamic": ("a season",),
+    "study --method dynamic": ("a season", "24 years of tennis", "college since 1869"),
     "study --method colley": ("a season", "soccer since 1872"),
 }
 

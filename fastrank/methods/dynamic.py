@@ -93,11 +93,14 @@ class DynamicRanking(EvolvingRanking[State]):
     @property
     def notes(self) -> tuple[str, ...]:
         c, rows = self.state.model.constants, self.games.played
-        found = [f"level {c.level_sd:.3g}", f"form {c.form_sd:.3g}"]
-        found += [f"half-life of form {c.form_half_life:.3g} weeks"]
-        found += [f"game noise {c.noise:.3g}"] * (self.observation == "points")
-        found += [f"home edge {self.home:.3g}"] * (not rows.neutral.all())
-        return (*super().notes, f"Rated from {self.observation}: spread of {', '.join(found)}.")
+        note = (
+            f"The ratings come from {self.observation}. The standard deviation of the teams' "
+            f"lasting levels is {c.level_sd:.3g}, and that of their form is {c.form_sd:.3g}, "
+            f"with a half-life of {c.form_half_life:.3g} weeks."
+        )
+        note += f" A game's noise is {c.noise:.3g}." * (self.observation == "points")
+        note += f" The home advantage is {self.home:.3g}." * (not rows.neutral.all())
+        return (*super().notes, note)
 
     @cached_property
     def _smoothed_path(self) -> np.ndarray:
@@ -207,7 +210,7 @@ def dynamic(
         home = checks.within("home", home, -MAX_SCORE, MAX_SCORE)
         given.setdefault("home_bonus", 0.0)
         if given.setdefault("home_drift", 0.0):
-            raise InputError("home fixes the home edge, so home_drift must be 0 with it")
+            raise InputError("home fixes the home advantage, so home_drift must be 0 with it")
     size, whole = len(games.teams), _keeps_covariance(games, covariance)
     calendar = Calendar.start(games, longest_break=1)
     if calendar.basis == "row" and listed_by_team(games):

@@ -144,7 +144,7 @@ def least_squares(
 
     belief = _belief(games, start, prior, float(ridge), home)
     fit = fit_margins(games, collapsed(games.played.margin, beyond), games.weights, belief)
-    unknown = "These venues cannot tell a home edge from the ratings, so it is 0; home= sets one."
+    unknown = "These venues cannot show a home advantage, so it is 0; the option home sets one."
     return MarginRanking(
         games,
         fit.ratings,

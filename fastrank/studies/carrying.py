@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from fastrank.games import Games
+from fastrank.games import Games, Rows
 from fastrank.methods.evolving import updater
 from fastrank.results.ranking import Ranking
 
@@ -51,7 +51,7 @@ def at_opening(past: Games, rate: Rate, key: Hashable) -> Carried:
 
     `key` stands for the method and the history, of which `past` is the beginning.
     """
-    starts = _starts_since_a_fit(past.rows.season)
+    starts = _starts_since_a_fit(past.rows)
     if len(starts) < 2:
         return Carried()
     carried = _OPENINGS.get(key)
@@ -68,9 +68,14 @@ def at_opening(past: Games, rate: Rate, key: Hashable) -> Carried:
     return replace(carried, fitted=len(carried.taken))  # within a season, growth counts from here
 
 
-def _starts_since_a_fit(season: np.ndarray) -> list[int]:
-    """The seasons' first rows, from the last at which the games had grown enough for a new fit."""
+def _starts_since_a_fit(rows: Rows) -> list[int]:
+    """The seasons' first rows, from the last that calls for a new fit.
+
+    That is when the games have grown enough, or when scores have begun to be known.
+    """
     starts: list[int] = []
-    for start in (np.flatnonzero(np.diff(season)) + 1).tolist():
-        starts = [*starts, start] if starts and start < REFIT_GROWTH * starts[0] else [start]
+    first_score = int(np.append(np.isnan(rows.margin), False).argmin())
+    for start in (np.flatnonzero(np.diff(rows.season)) + 1).tolist():
+        afresh = not starts or start >= REFIT_GROWTH * starts[0] or starts[0] <= first_score < start
+        starts = [start] if afresh else [*starts, start]
     return starts

@@ -33,7 +33,7 @@ def test_every_option_together():
 def test_an_edge_that_venues_cannot_show_is_zero_and_said_so():
     ranking = fr.least_squares(scored([("A", "B", 10, 0, "home")]))
     assert (ranking["A"], ranking.home) == (pytest.approx(5), 0)
-    assert "cannot tell a home edge" in ranking.remarks[0]
+    assert "cannot show a home advantage" in ranking.remarks[0]
 
 
 def test_margins_and_chances():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numba import njit
@@ -56,3 +58,19 @@ def test_a_distant_top_is_reached_in_few_passes():
 
     assert most_probable(terms, ["spread", "mean"])["mean"] == pytest.approx(y.mean(), abs=0.03)
     assert len(passes) < 40
+
+
+@pytest.mark.parametrize("observation", ["points", "goals", "wins"])
+def test_lighter_weights_only_shrink_the_ratings(observation):
+    games = fr.synthetic(teams=60)
+    scores = {side: getattr(games.rows, side) for side in ("home_score", "away_score")}
+    if observation == "goals":
+        scores = {side: score // 12 for side, score in scores.items()}
+    spreads, levels = [], []
+    for weight in (1, 0.1, 1 / len(games), 1e-4, 1e-9):
+        rows = replace(games.rows, weight=games.rows.weight * weight, **scores)
+        ranking = fr.dynamic(replace(games, rows=rows), observation=observation)
+        spreads.append(ranking.ratings.std())
+        levels.append(ranking.constants["level_sd"])
+    assert spreads[0] > spreads[1] > spreads[2] > spreads[3] > spreads[4]
+    assert levels == pytest.approx([levels[0]] * 5, rel=0.05)

@@ -159,3 +159,12 @@ def test_weeks_alone_carry_across_seasons():
     table = fr.study(games, methods=wins, threads=1).predictions()
     assert calls == [[1], [0, 1], [0, 1, 2]]
     assert table.filter(pl.col("row") == 2)["home_chance"][0] < 0.5
+
+
+def test_a_long_history_is_fitted_again_once_it_has_scores():
+    games = seasons(12)
+    known = np.where(games.rows.season >= 2010, 1, np.nan)  # fits would open 2010 and 2013
+    scores = {side: getattr(games.rows, side) * known for side in ("home_score", "away_score")}
+    games = dataclasses.replace(games, rows=dataclasses.replace(games.rows, **scores))
+    table = fr.study(games, methods="dynamic", seasons=[2011, 2012], threads=1).predictions()
+    assert table["margin"].null_count() == 0 and table["margin"].abs().max() > 1

@@ -167,6 +167,18 @@ def pieces(timeline: Timeline, length: int) -> Iterator[tuple[slice, Timeline]]:
         yield span, part(timeline, span)
 
 
+def at_full_weight(games: Timeline) -> Timeline:
+    """Light weights scaled to one for an average game, for learning what kind of league this is.
+
+    They say how little to trust the results, not that teams seldom meet or that games are noisy.
+    """
+    if not len(games.weight) or (mean := games.weight.mean()) >= 1:
+        return games
+    weight = games.weight / mean
+    weight.flags.writeable = games.weight.flags.writeable  # or the kernel is compiled again
+    return games._replace(weight=weight)
+
+
 def part(timeline: Timeline, span: slice) -> Timeline:
     return Timeline(*(column[span] for column in timeline))
 

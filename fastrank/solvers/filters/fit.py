@@ -12,7 +12,7 @@ from fastrank.kernels.filters.model import GOALS, POINTS, WINS, Constants
 from fastrank.kernels.filters.timeline import Timeline
 
 from .ascent import most_probable
-from .calendar import part
+from .calendar import at_full_weight, part
 from .chances import three_way
 from .constants import BELIEFS
 from .state import Model, State
@@ -73,7 +73,7 @@ def fitted_state(
         return state
     older = max(len(games.home) - max(_RECENT_GAMES, _RECENT_GAMES_EACH * size), 0)
     recent = part(games, slice(older, None))
-    task, afresh = scaled_to(task, recent), _from_the_start(recent)
+    task, afresh = scaled_to(task, recent), _from_the_start(at_full_weight(recent))
 
     def of_games(deviations: Mapping[str, float]) -> np.ndarray:
         state = State.start(
@@ -81,7 +81,7 @@ def fitted_state(
         )
         log_chances = np.empty(len(recent.home))
         state.take(afresh, log_chances=log_chances)
-        return _summed(log_chances, recent.weight)
+        return _summed(log_chances, afresh.weight)
 
     threads = threads if len(recent.home) >= _THREADED_GAMES else 1
     found, steps = most_probable(of_games, of_filter, threads), np.empty(len(recent.home), STEP)

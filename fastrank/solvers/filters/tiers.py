@@ -10,7 +10,7 @@ import numpy as np
 from fastrank.kernels.filters.model import WINS
 from fastrank.kernels.filters.timeline import Timeline
 
-from .calendar import part
+from .calendar import at_full_weight, part
 
 NO_TIERS = np.empty(0)
 _MOST_TEAMS = 2000  # the work grows as their cube
@@ -24,7 +24,7 @@ _TIER_VARIANCES = np.append(0, np.geomspace(0.001, 100, 21))
 
 def opening_tiers(games: Timeline, observation: int, size: int, pooled: bool) -> np.ndarray:
     """Each team's prior mean in units of the noise, from the first season; empty without tiers."""
-    first = part(games, slice(np.searchsorted(games.season, np.int32(1))))
+    first = at_full_weight(part(games, slice(np.searchsorted(games.season, np.int32(1)))))
     played = np.bincount(first.home, minlength=size) + np.bincount(first.away, minlength=size)
     played[-1] *= not pooled
     teams = played > 0
