@@ -82,6 +82,20 @@ def large_solve():
     return Sides(lambda: fr.random_walk(fresh(games)).values, peer, agree=close)
 
 
+@case("exact solve, 100,000 teams", peer="SciPy bicgstab, with our check")
+def large_checked_solve():
+    games = fr.synthetic(100_000)
+
+    def peer():
+        balance, size = generator(win_matrix(games), 0.75), len(games.teams)
+        shares = iterated(balance, np.ones(size))
+        shaken = shares * np.random.default_rng(0).uniform(0.99, 1.01, size)
+        assert np.ptp(iterated(balance, shaken) / shares) < 1e-7
+        return shares
+
+    return Sides(lambda: fr.random_walk(fresh(games)).values, peer, agree=close)
+
+
 def iterated(balance, start):
     from scipy.sparse import diags_array
     from scipy.sparse.linalg import bicgstab
