@@ -228,14 +228,18 @@ def test_shipped_constants_come_from_before_the_seasons_scored():
 
 
 @pytest.mark.slow
-def test_the_script_gives_the_shipped_constants_whatever_came_later(data):
+def test_the_script_comes_near_the_shipped_constants_whatever_came_later(data):
     def read(file):
         games = fr.read(data / file)
         last = max(max(s) for each in fit_dynamic.SOURCES.values() for f, s in each if f == file)
         return dataclasses.replace(games, rows=games.rows.reversed(games.rows.season > last))
 
-    for kind, constants in fit_dynamic.shipped_constants(read).items():
-        assert constants == pytest.approx(json.loads(SHIPPED.read_text())[kind], rel=0.02)
+    found = fit_dynamic.shipped_constants(read)
+    assert found == fit_dynamic.shipped_constants(lambda file: fr.read(data / file))
+    for kind, constants in json.loads(SHIPPED.read_text()).items():
+        for name, shipped in constants.items():
+            low, high = (fit_dynamic.BELIEFS[name].moved(shipped, way) for way in (-1, 1))
+            assert low <= found[kind][name] <= high, (kind, name)
 
 
 def test_real_seasons_read_as_their_followers_would(data):
